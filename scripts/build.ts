@@ -1,0 +1,9 @@
+import { execFileSync } from 'node:child_process'
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { bundle, DIST, ROOT } from './bundle.js'
+
+rmSync(DIST, { recursive: true, force: true })
+await bundle()
+const tsc = join(ROOT, 'node_modules/typescript/bin/tsc')
+execFileSync(process.execPath, [tsc, '-p', 'tsconfig.types.json'], { cwd: ROOT, stdio: 'inherit' })

@@ -1,0 +1,63 @@
+// Builds everything in `dist` except the declarations. Libraries are bundled, so that a hook starts quickly and a host
+// installs one dependency (`rregex`, which loads its own WASM file). Host packages stay external: the host provides them.
+import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
+import { basename, join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { type BuildOptions, build } from 'esbuild'
+import { compileKernels } from './kernels.js'
+import { licenceNotices } from './notices.js'
+
+export const ROOT = fileURLToPath(new URL('..', import.meta.url))
+export const DIST = join(ROOT, 'dist')
+
+/** Bundled CommonJS libraries call `require` for Node's own modules. */
+const REQUIRE_SHIM = `import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);`
+
+/** DSH web loads a plugin's browser half as a CommonJS factory. */
+const BROWSER_HALF: BuildOptions = {
+  entryPoints: { client: 'src/hosts/dsh/client/index.tsx' },
+  format: 'cjs',
+  jsx: 'automatic',
+  external: ['react', 'react/jsx-runtime'],
+  banner: {
+    js: 'window.__ModuleLoader__.load({id:"agent-winnow",factory:(require)=>{var module={exports:{}},exports=module.exports;',
+  },
+  footer: { js: 'return module.exports}});' },
+}
+
+function sourcesEndingWith(suffix: string): string[] {
+  const files = readdirSync(join(ROOT, 'src'), { recursive: true, encoding: 'utf8' })
+  return files.filter((file) => file.endsWith(suffix)).map((file) => join(ROOT, 'src', file))
+}
+
+function nodeHalf(): BuildOptions {
+  const workers = sourcesEndingWith('.worker.ts').map((file) => [basename(file, '.ts'), file])
+  const named = { index: 'src/index.ts', winnow: 'src/cli/main.ts', pi: 'src/hosts/pi/index.ts' }
+  return {
+    entryPoints: Object.fromEntries([
+      ...Object.entries(named).filter(([, f]) => existsSync(join(ROOT, f))),
+      ...workers,
+    ]),
+    platform: 'node',
+    target: 'node20.19',
+    format: 'esm',
+    splitting: true,
+    chunkNames: 'chunks/[name]-[hash]',
+    mainFields: ['module', 'main'],
+    external: ['rregex', '@deepseek-ai/*', '@earendil-works/*'],
+    banner: { js: REQUIRE_SHIM },
+  }
+}
+
+export async function bundle(): Promise<void> {
+  rmSync(join(DIST, 'chunks'), { recursive: true, force: true })
+  mkdirSync(DIST, { recursive: true })
+  const halves = [nodeHalf(), ...(existsSync(join(ROOT, 'src/hosts/dsh/client/index.tsx')) ? [BROWSER_HALF] : [])]
+  const results = await Promise.all(
+    halves.map((half) => build({ ...half, absWorkingDir: ROOT, outdir: DIST, bundle: true, metafile: true })),
+  )
+  await compileKernels(sourcesEndingWith('.as.ts'), DIST, join(ROOT, '.cache'))
+  const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs))
+  writeFileSync(join(DIST, 'THIRD_PARTY_NOTICES.txt'), licenceNotices(ROOT, inputs))
+  chmodSync(join(DIST, 'winnow.js'), 0o755)
+}

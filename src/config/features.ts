@@ -1,0 +1,17 @@
+/** Every feature, with whether it is on by default. */
+export const FEATURE_DEFAULTS = {
+  search: true,
+  condense: true,
+  rewrite: true,
+  defer: true,
+  pins: true,
+  ui: true,
+  find: false,
+  ls: false,
+  evict: false,
+  rtk: false,
+} as const
+
+export type Feature = keyof typeof FEATURE_DEFAULTS
+
+export const FEATURES = Object.keys(FEATURE_DEFAULTS) as Feature[]

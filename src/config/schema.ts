@@ -1,0 +1,26 @@
+import * as z from 'zod/mini'
+import { FEATURE_DEFAULTS, FEATURES, type Feature } from './features.js'
+import { condenseSettings } from './sections/condense.js'
+import { deferSettings } from './sections/defer.js'
+import { mcpSettings } from './sections/mcp.js'
+import { memorySettings } from './sections/memory.js'
+import { remoteSettings } from './sections/remote.js'
+import { rewriteSettings } from './sections/rewrite.js'
+import { searchSettings } from './sections/search.js'
+import { storeSettings } from './sections/store.js'
+
+const switches = Object.fromEntries(FEATURES.map((name) => [name, z._default(z.boolean(), FEATURE_DEFAULTS[name])]))
+
+export const settingsSchema = z.strictObject({
+  features: z.prefault(z.strictObject(switches as Record<Feature, z.ZodMiniDefault<z.ZodMiniBoolean>>), {}),
+  search: z.prefault(searchSettings, {}),
+  remote: z.prefault(remoteSettings, {}),
+  condense: z.prefault(condenseSettings, {}),
+  rewrite: z.prefault(rewriteSettings, {}),
+  defer: z.prefault(deferSettings, {}),
+  memory: z.prefault(memorySettings, {}),
+  mcp: z.prefault(mcpSettings, {}),
+  store: z.prefault(storeSettings, {}),
+})
+
+export type Settings = z.output<typeof settingsSchema>

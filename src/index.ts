@@ -1,0 +1,1 @@
+export { SearchError, type SearchErrorCode } from './search/errors.js'
