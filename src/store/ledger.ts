@@ -8,6 +8,8 @@ export interface LedgerEntry {
   conversation?: string
   /** A program's or tool's bare name. */
   program?: string
+  /** The recall id of the original that was stored or recalled, which ties a recall to the call that caused it. */
+  original?: string
   /** Estimated tokens that the host would have shown. Zero for text that only exists because of Winnow. */
   before: number
   /** Estimated tokens shown with Winnow. */

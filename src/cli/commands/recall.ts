@@ -1,0 +1,42 @@
+import { estimateTokens } from '../../tokens/estimate.js'
+import { selectLines } from '../../tools/recall/select.js'
+import { createRuntime } from '../../tools/runtime.js'
+import { parseFlags, print, UsageError } from '../command.js'
+
+export const help = `Usage: winnow recall ID [--lines RANGES] [--grep PATTERN] [--json]
+
+Prints the original that condensed output names, byte for byte.
+
+  --lines RANGES   Only these lines: 12, 12-40, 12- or 3,12-40
+  --grep PATTERN   Only the lines that match, with their numbers. Exit code 1 if none does
+  --json           Print { id, totalLines, lines: [{ number, text }] }`
+
+export async function run(args: string[]): Promise<number> {
+  const { values, positionals } = parseFlags(args, {
+    lines: { type: 'string' },
+    grep: { type: 'string' },
+    json: { type: 'boolean' },
+  })
+  const [id] = positionals
+  if (id === undefined || positionals.length > 1) throw new UsageError('give one recall id.')
+  const runtime = createRuntime({ host: 'cli' })
+  const original = await runtime.recall.get(id)
+
+  let output = original
+  let exitCode = 0
+  if (values.json || values.lines !== undefined || values.grep !== undefined) {
+    const lines: { number: number; bytes: Buffer }[] = []
+    const { totalLines } = await selectLines(original, values, (line) => lines.push(line))
+    if (values.json) {
+      const texts = lines.map(({ number, bytes }) => ({ number, text: bytes.toString().replace(/\n$/, '') }))
+      output = Buffer.from(`${JSON.stringify({ id, totalLines, lines: texts })}\n`)
+    } else {
+      const label = (number: number): Buffer[] => (values.grep === undefined ? [] : [Buffer.from(`${number}:`)])
+      output = Buffer.concat(lines.flatMap(({ number, bytes }) => [...label(number), bytes]))
+    }
+    if (values.grep !== undefined && lines.length === 0) exitCode = 1
+  }
+  runtime.ledger.record({ feature: 'recall', original: id, before: 0, after: estimateTokens(output.toString()) })
+  await print(output)
+  return exitCode
+}

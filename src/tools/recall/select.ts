@@ -1,0 +1,71 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
+import { EVERY_LINE, type LineRange, parseRanges } from './ranges.js'
+
+/** How much is read between turns of the event loop: a few milliseconds of work. */
+const SLICE_BYTES = 256 * 1024
+
+export interface RecallFilter {
+  lines?: string
+  /** A regular expression in ripgrep's syntax. Case counts only if it has an upper-case letter. */
+  grep?: string
+}
+
+export interface SelectedLine {
+  number: number
+  /** With the line's terminator, less the `skipBytes` at its start. */
+  bytes: Buffer
+  skipBytes: number
+  /** Where in `bytes` the first match starts, when there is a `grep`. */
+  matchAt?: number
+}
+
+export interface Selection {
+  ranges: LineRange[]
+  totalLines: number
+  selectedLines: number
+}
+
+/** Where the first match in a line starts, or -1. */
+type Finder = (line: Buffer) => number
+
+async function finderFor(pattern: string): Promise<Finder> {
+  const { RRegex } = await import('rregex')
+  const regex = new RRegex(/[A-Z]/.test(pattern) ? pattern : `(?i)${pattern}`)
+  return (line) => regex.find(line.toString())?.start ?? -1
+}
+
+/** Passes each line of `original` that `filter` selects to `take`, in order. Lines end at `\n`. */
+export async function selectLines(
+  original: Buffer,
+  filter: RecallFilter,
+  take: (line: SelectedLine) => void,
+): Promise<Selection> {
+  const ranges = filter.lines === undefined ? EVERY_LINE : parseRanges(filter.lines)
+  const find = filter.grep === undefined ? undefined : await finderFor(filter.grep)
+  const selection = { ranges, totalLines: 0, selectedLines: 0 }
+  let current = 0
+  for (let start = 0, pauseAt = SLICE_BYTES; start < original.length; ) {
+    const end = original.indexOf(10, start) + 1 || original.length
+    const number = ++selection.totalLines
+    while (ranges[current] && ranges[current]!.last < number) current++
+    const range = ranges[current]
+    if (range && range.first <= number) {
+      const skipBytes = range.first === number ? range.skipBytes : 0
+      const bytes = original.subarray(Math.min(start + skipBytes, end), end)
+      const matchAt = find?.(bytes)
+      if (matchAt !== -1) {
+        selection.selectedLines++
+        take({ number, bytes, skipBytes, matchAt })
+      }
+    }
+    start = end
+    if (start >= pauseAt) {
+      pauseAt = start + SLICE_BYTES
+      await nextTurn()
+    }
+  }
+  if (filter.lines !== undefined && ranges[0]!.first > selection.totalLines) {
+    throw new Error(`The original has only ${selection.totalLines} lines, so there is nothing at "${filter.lines}".`)
+  }
+  return selection
+}
