@@ -1,1 +1,2 @@
+export { apply, name } from './hosts/dsh/plugin.js'
 export { SearchError, type SearchErrorCode } from './search/errors.js'

@@ -1,0 +1,93 @@
+// Every difference between DSH versions, each detected by feature. 0.1.0-rc.8 is run in the tests; the later shapes
+// come from reading source, and docs/dsh.md lists them.
+import type { IncomingMessage } from 'node:http'
+import type { Context } from '@deepseek-ai/cordis'
+import type { Agent } from '@deepseek-ai/dsh-agent'
+import type { CallId, ContentBlock, Message, ToolSchema } from '@deepseek-ai/dsh-llm'
+import type { Session, SessionEvent } from '@deepseek-ai/dsh-session'
+import type { SpillRef } from '@deepseek-ai/dsh-spill'
+import type { ToolExecution } from '@deepseek-ai/dsh-tools'
+
+export const TESTED_VERSIONS = ['0.1.0-rc.8']
+
+type LaterSession = { snapshotEvents?(): readonly SessionEvent[]; eventAt?(seq: number): SessionEvent | undefined }
+
+/** The whole log. 0.1.5 replaced `events` with `snapshotEvents()` and `eventAt()`. */
+export function sessionEvents(session: Session): readonly SessionEvent[] {
+  return (session as LaterSession).snapshotEvents?.() ?? session.events
+}
+
+export function eventAt(session: Session, seq: number): SessionEvent | undefined {
+  const later = session as LaterSession
+  return later.eventAt ? later.eventAt(seq) : session.events[seq]
+}
+
+/** The text blocks of `content`, joined. */
+export function textOf(content: readonly ContentBlock[]): string {
+  return content.map((block) => (block.type === 'text' ? block.text : '')).join('')
+}
+
+/** What the conversation's last request declared. From 0.1.7 the system prompt is a message in the history. */
+export function lastRequest(session: Session): { tools: ToolSchema[]; system: string } | undefined {
+  const header = session.requestHeader()
+  if (!header) return undefined
+  const fromHistory = (): string =>
+    textOf(session.deriveMessages().findLast((message) => message.role === 'system')?.content ?? [])
+  return { tools: header.tools ?? [], system: header.system ?? fromHistory() }
+}
+
+/** Whether the user typed this. From 0.1.7 the history starts with other roles, so position and role do not tell. */
+export function isFromUser(message: Message): boolean {
+  return message.source.kind === 'user'
+}
+
+export interface ToolResultInHistory {
+  callId: string
+  content: readonly ContentBlock[]
+}
+
+/** The tool results that a message holds: blocks in a user message, or from 0.1.7 a message with the role `tool`. */
+export function toolResultsOf(message: Message): ToolResultInHistory[] {
+  if ((message.role as string) === 'tool' && 'toolCallId' in message) {
+    return [{ callId: String(message.toolCallId), content: message.content }]
+  }
+  return message.content.flatMap((block) =>
+    block.type === 'tool-result' ? [{ callId: block.toolCallId, content: block.content }] : [],
+  )
+}
+
+/** Code Mode is called `ptc` from 0.1.7, but its tool keeps its name. */
+export function usesCodeMode(toolNames: readonly string[]): boolean {
+  return toolNames.includes('run_code')
+}
+
+/** The branding function was renamed in 0.1.7. At run time an id is a plain string in every version. */
+export function toCallId(id: string): CallId {
+  return id as CallId
+}
+
+/** Where relative paths start. From 0.2.1 that can move during a conversation. */
+export async function workingDirectory(ctx: Context, agent: Agent | undefined, signal: AbortSignal): Promise<string> {
+  const service = ctx.get('workingDirectory')
+  if (agent && service?.ensure) return service.ensure(agent, signal)
+  return agent?.session.header.cwd ?? service?.defaultDirectory ?? process.cwd()
+}
+
+/** Saves a full result where the host's own tools save theirs. From 0.1.7 the source needs a `kind`. */
+export async function saveSpill(
+  ctx: Context,
+  exec: ToolExecution,
+  suggestedName: string,
+  content: string,
+): Promise<SpillRef | undefined> {
+  if (!exec.agent) return undefined
+  const source = { kind: 'tool', toolName: exec.name, callId: exec.callId, label: 'result' }
+  return ctx
+    .get('spillStore')
+    ?.saveText({ owner: { sessionId: exec.agent.session.id }, source, suggestedName, content })
+}
+
+/** The HTTP status with which the host would refuse this request. Its web interface has a login by 0.2. */
+export function hostRejection(ctx: Context, request: IncomingMessage): number | undefined {
+  return ctx.get('connection')?.requestRejection?.(request)
+}

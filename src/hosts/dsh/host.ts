@@ -1,0 +1,24 @@
+import type { Context } from '@deepseek-ai/cordis'
+import type { Runtime } from '../../tools/runtime.js'
+import type { OwnTools } from './own-tools.js'
+
+/** What a feature gets when it is mounted. */
+export interface DshHost {
+  /** The feature's own context. What it registers here goes away with the feature. */
+  ctx: Context
+  runtime: Runtime
+  ownTools: OwnTools
+}
+
+/** What each `FOLDER/mount.ts` exports. */
+export interface DshFeature {
+  /** The services that must exist before `mount` runs. */
+  needs: string[]
+  /** Set if some profiles lack those services by design, so that their absence is not worth a warning. */
+  optional?: boolean
+  /**
+   * Registers listeners. Throwing switches this feature off with one warning. Each listener checks
+   * `runtime.enabled` when it fires, so that switches act at once, and leaves the call alone if its own code fails.
+   */
+  mount(host: DshHost): void
+}

@@ -1,0 +1,34 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, it } from 'vitest'
+import { PROFILES, play, testDsh } from '../../support/dsh.js'
+
+const prefixOf = ({ body }) => JSON.stringify([body.messages[0], body.tools])
+
+describe.each(PROFILES)('the tool list in %s', (profile) => {
+  it('is fixed when a conversation starts, through a switch, resume and fork', async () => {
+    const dsh = await testDsh({ profile })
+    const switchOff = () => {
+      writeFileSync(join(dsh.winnowHome, 'config.json'), '{"features":{"condense":false}}')
+      return { text: 'ok' }
+    }
+    const first = await play(dsh, { turns: ['one', 'two'], steps: [switchOff] })
+    const later = await play(dsh, {
+      resume: first.sessionId,
+      turns: ['three', { start: 'fork' }, 'four', { start: 'new' }, 'five'],
+    })
+    const [resumed, forked, fresh] = later.agentRequests
+    const names = ({ body }) => body.tools.map((tool) => tool.function.name)
+    expect(names(first.agentRequests[0])).toContain('recall')
+    expect(new Set([...first.agentRequests, resumed, forked].map(prefixOf)).size).toBe(1)
+    expect(names(fresh)).not.toContain('recall')
+    expect(first.stderr + later.stderr).not.toContain('winnow:')
+  })
+})
+
+it.each(['native', 'code'])('sends what stock sends when everything is off, in %s mode', async (mode) => {
+  const dsh = await testDsh()
+  const off = await play(dsh, { env: { WINNOW_DISABLE: 'all', DSH_TOOLS_MODE: mode } })
+  const stock = await play(dsh, { env: { DSH_TOOLS_MODE: mode }, patch: [{ id: 'winnow', disabled: true }] })
+  expect(prefixOf(off.agentRequests[0])).toBe(prefixOf(stock.agentRequests[0]))
+})
