@@ -3,6 +3,7 @@ import { homedir, tmpdir } from 'node:os'
 import { delimiter, join } from 'node:path'
 import { ensureFixture, toolchain } from '../fixtures.js'
 import { CACHE } from '../paths.js'
+import { freePort } from '../port.js'
 import { runOk } from '../process.js'
 import { packedTarball } from '../tarball.js'
 
@@ -22,6 +23,8 @@ export interface Dsh {
   cwd: string
   winnowHome: string
   profileDir: string
+  /** The web profile names its address in the system prompt, so every start of one installation uses one port. */
+  port: number
   node: string
   bin: string
   /** A clean environment: scratch folders, a dummy key, no telemetry. */
@@ -73,5 +76,5 @@ export async function installDsh(options: DshOptions = {}): Promise<Dsh> {
   if (winnow) await plugin('add', await packedTarball(), '--prefer-offline')
   if (!existsSync(profileDir)) await runOk(node, [bin, '--profile', profile, '--dump-config'], { cwd, env })
   const dispose = (): void => rmSync(scratch, { recursive: true, force: true, maxRetries: 3 })
-  return { profile, cwd, winnowHome, profileDir, node, bin, env, installEnv, plugin, dispose }
+  return { profile, cwd, winnowHome, profileDir, port: await freePort(), node, bin, env, installEnv, plugin, dispose }
 }

@@ -46,7 +46,7 @@ function launchOf(dsh: Dsh, setup: HostSetup, model: ScriptedModel, extraRows: o
   })
   const overlay = join(dsh.profileDir, 'overlay.json')
   writeFileSync(overlay, JSON.stringify([...(setup.patch ?? []), ...pluginRows, ...extraRows]))
-  const appArgs = dsh.profile === 'web' ? ['--no-open', '--port', '0'] : []
+  const appArgs = dsh.profile === 'web' ? ['--no-open', '--port', String(dsh.port)] : []
   return {
     args: [dsh.bin, '--profile', dsh.profile, '--patch', overlay, ...appArgs],
     env: { ...dsh.env, DEEPSEEK_BASE_URL: model.url, DEEPSEEK_SEARCH_BASE_URL: model.url, ...setup.env },
