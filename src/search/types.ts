@@ -58,6 +58,8 @@ export interface GrepResult {
   /** Matching lines, whatever the limit. */
   total: number
   skipped: Skipped[]
+  /** False when the filters left no file to search, which `rg` reports as an error if it was given no path. */
+  searchedAny: boolean
   /** With `countByFile`: every file that has a match, in order. */
   files?: FileCount[]
 }
@@ -75,4 +77,58 @@ export interface PathsResult {
   paths: string[]
   total: number
   skipped: Skipped[]
+}
+
+export interface WorkspaceStatus {
+  /** What reads the files: worker threads on this machine, a virtual filesystem, or a remote shell. */
+  engine: 'local' | 'virtual' | 'remote'
+  /** `idle` until the first search or `ready()`. With `off`, every query scans, and `reason` says why. */
+  index: 'off' | 'idle' | 'building' | 'ready'
+  /** How the index learns of changes: from a `watch`, or by a `sweep` with `stat`. A `scan` keeps nothing. */
+  freshness: 'watch' | 'sweep' | 'scan'
+  reason?: string
+  /** The files that the index covers, and the size of their text. */
+  files: number
+  textBytes: number
+  indexBytes: number
+  cacheBytes: number
+}
+
+/** One folder tree to search. Every query sees all writes that finished before it was made. */
+export interface Workspace {
+  readonly root: string
+  grep(query: GrepQuery): Promise<GrepResult>
+  /**
+   * The same answer in consecutive parts, in bounded memory however much matches. `limit` is `Infinity` by default.
+   * Each part has its own `total`, `skipped` and `files`. There is at least one; leaving the loop stops the search.
+   */
+  grepStream(query: GrepQuery): AsyncIterable<GrepResult>
+  glob(query: GlobQuery): Promise<PathsResult>
+  /** Builds the index if need be. Queries work before that too. */
+  ready(): Promise<void>
+  /** Cheap: it touches no file. */
+  status(): WorkspaceStatus
+  /** Running queries reject with `ABORTED`, and later ones with `UNAVAILABLE`. */
+  close(): Promise<void>
+}
+
+/** What every kind of workspace takes. */
+export interface WorkspaceOptions {
+  root: string
+  /**
+   * Gitignore-style globs, relative to the root, for files and folders that must stay unseen. To every query they
+   * do not exist: no glob, explicit path or symlink reaches them, and no total or `skipped` entry counts them.
+   */
+  deny?: string[]
+  /** Lets `path` leave the root. Results are then spelled as `rg` prints them: `path` as given, then the rest. */
+  allowOutsideRoot?: boolean
+}
+
+export interface LocalOptions extends WorkspaceOptions {
+  /** With `false`, every query scans. */
+  index?: boolean
+  /** `strict` proves freshness with `stat` on every query, which also sees `mmap` writes. */
+  freshness?: 'auto' | 'strict'
+  /** How much file content may stay in memory. */
+  cacheBytes?: number
 }

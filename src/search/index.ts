@@ -1,0 +1,2 @@
+export { SearchError, type SearchErrorCode } from './errors.js'
+export type * from './types.js'
