@@ -47,6 +47,12 @@ export interface Skipped {
   reason: string
 }
 
+/** The first few entries that a walk left out, the shallowest first. A folder ends in `/`. */
+export interface PassedOver {
+  hidden: string[]
+  ignored: string[]
+}
+
 export interface FileCount {
   path: string
   count: number
@@ -60,6 +66,8 @@ export interface GrepResult {
   skipped: Skipped[]
   /** False when the filters left no file to search, which `rg` reports as an error if it was given no path. */
   searchedAny: boolean
+  /** Set when nothing matched and the workspace can tell. */
+  passedOver?: PassedOver
   /** With `countByFile`: every file that has a match, in order. */
   files?: FileCount[]
 }
@@ -77,6 +85,8 @@ export interface PathsResult {
   paths: string[]
   total: number
   skipped: Skipped[]
+  /** Set when nothing matched and the workspace can tell. */
+  passedOver?: PassedOver
 }
 
 export interface WorkspaceStatus {

@@ -1,0 +1,111 @@
+// Checks what callers pass, since many are programs without types or models, and fills in the defaults.
+import { SearchError } from './errors.js'
+import { Filter, type Selection } from './select/filter.js'
+import type { GlobQuery, GrepQuery, Query } from './types.js'
+
+export const DEFAULT_LIMIT = 250
+
+export interface CheckedQuery {
+  /** Undefined for the root. */
+  path: string | undefined
+  selection: Selection
+  offset: number
+  limit: number
+  signal: AbortSignal | undefined
+}
+
+export interface CheckedGrep extends CheckedQuery {
+  /** What `compilePattern` takes. */
+  pattern: Pick<GrepQuery, 'pattern' | 'literal' | 'word' | 'ignoreCase' | 'smartCase'>
+  /** Undefined if no context was asked for. */
+  context: { before: number; after: number } | undefined
+  countByFile: boolean
+}
+
+export interface CheckedGlob extends CheckedQuery {
+  sort: 'path' | 'modified'
+}
+
+function describe(value: unknown): string {
+  if (typeof value === 'string') return JSON.stringify(value.slice(0, 60))
+  if (Array.isArray(value)) return 'a list'
+  return value !== null && typeof value === 'object' ? 'an object' : String(value)
+}
+
+function refuse(name: string, expected: string, value: unknown): never {
+  const message = `\`${name}\` must be ${expected}, but it is ${describe(value)}.`
+  throw name === 'pattern' ? new SearchError('INVALID_PATTERN', message) : new TypeError(message)
+}
+
+export function checkFlag(name: string, value: unknown): boolean {
+  return value == null ? false : typeof value === 'boolean' ? value : refuse(name, 'true or false', value)
+}
+
+export function checkCount(name: string, value: unknown, fallback: number): number {
+  if (value == null) return fallback
+  const isCount = typeof value === 'number' && value >= 0 && Math.floor(value) === value
+  return isCount ? value : refuse(name, 'a whole number, 0 or more', value)
+}
+
+/** One string counts as a list of one. */
+export function checkStrings(name: string, value: unknown): string[] {
+  const list: unknown[] = value == null ? [] : Array.isArray(value) ? value : [value]
+  return list.every((item) => typeof item === 'string')
+    ? [...list]
+    : refuse(name, 'a string or a list of strings', value)
+}
+
+function checkQuery(query: Query, picked: Omit<Selection, 'hidden' | 'noIgnore'>, defaultLimit: number): CheckedQuery {
+  const { path, signal } = query
+  if (path != null && typeof path !== 'string') refuse('path', 'a string', path)
+  if (signal != null && typeof signal.addEventListener !== 'function') refuse('signal', 'an AbortSignal', signal)
+  const selection = {
+    ...picked,
+    hidden: checkFlag('hidden', query.hidden),
+    noIgnore: checkFlag('noIgnore', query.noIgnore),
+  }
+  Filter.at({ spelled: '', real: '' }, selection) // Throws for a bad glob or type, even if no folder is walked.
+  return {
+    path: path || undefined,
+    selection,
+    offset: checkCount('offset', query.offset, 0),
+    limit: checkCount('limit', query.limit, defaultLimit),
+    signal: signal ?? undefined,
+  }
+}
+
+function checkObject(query: unknown): void {
+  if (query === null || typeof query !== 'object') refuse('query', 'an object such as { pattern }', query)
+}
+
+export function checkGrep(query: GrepQuery, deny: string[], defaultLimit = DEFAULT_LIMIT): CheckedGrep {
+  checkObject(query)
+  if (query.pattern == null) refuse('pattern', 'a string or a list of strings', query.pattern)
+  const around = checkCount('context', query.context, 0)
+  const context = {
+    before: checkCount('before', query.before, around),
+    after: checkCount('after', query.after, around),
+  }
+  const picked = { globs: checkStrings('globs', query.globs), types: checkStrings('types', query.types), deny }
+  return {
+    ...checkQuery(query, picked, defaultLimit),
+    pattern: {
+      pattern: checkStrings('pattern', query.pattern),
+      literal: checkFlag('literal', query.literal),
+      word: checkFlag('word', query.word),
+      ignoreCase: checkFlag('ignoreCase', query.ignoreCase),
+      smartCase: checkFlag('smartCase', query.smartCase),
+    },
+    context: context.before + context.after > 0 ? context : undefined,
+    countByFile: checkFlag('countByFile', query.countByFile),
+  }
+}
+
+export function checkGlob(query: GlobQuery, deny: string[]): CheckedGlob {
+  checkObject(query)
+  if (typeof query.pattern !== 'string') refuse('pattern', 'a string', query.pattern)
+  const sort = query.sort ?? 'path'
+  if (sort !== 'path' && sort !== 'modified') refuse('sort', "'path' or 'modified'", sort)
+  const globs = [query.pattern, ...checkStrings('globs', query.globs)]
+  return { ...checkQuery(query, { globs, types: [], deny }, DEFAULT_LIMIT), sort }
+}

@@ -1,0 +1,92 @@
+import { SearchError } from '../errors.js'
+import type { BytePath } from './byte-path.js'
+import { FILE_TYPES } from './file-types.js'
+import { parseGlob } from './glob.js'
+import type { GlobState, Verdict } from './glob-set.js'
+import { compileGlobList, remember, selectsFiles } from './rules.js'
+
+/** What a query, and the workspace's deny list, say about which files count. */
+export interface Selection {
+  globs: string[]
+  types: string[]
+  hidden: boolean
+  noIgnore: boolean
+  deny: string[]
+}
+
+/** `hidden` and `ignored` entries would be taken under `--hidden` or `--no-ignore`. `unwanted` ones never would. */
+export type Decision = 'take' | 'hidden' | 'ignored' | 'unwanted'
+
+/** The folder where a walk starts. Each path is empty or ends in `/`. */
+export interface Start {
+  /** As `-g` globs see it: the way the query spelled it, less a leading `./` or the root. */
+  spelled: BytePath
+  /** As the deny list sees it: its real path from the root. */
+  real: BytePath
+}
+
+interface Fixed {
+  types: GlobState | undefined
+  globsSelect: boolean
+  hidden: boolean
+}
+
+function compileTypes(types: string[]): GlobState {
+  return remember(`types ${JSON.stringify(types)}`, () =>
+    types
+      .flatMap((type) => {
+        if (type === 'all') return Object.values(FILE_TYPES)
+        if (Object.hasOwn(FILE_TYPES, type)) return FILE_TYPES[type]!
+        const advice = "Use one of ripgrep's type names, such as ts, py or rust, or a glob."
+        throw new SearchError('INVALID_PATTERN', `unrecognized file type: ${type}. ${advice}`)
+      })
+      .flatMap((globs) => globs.split(' '))
+      .map((source) => ({ tokens: parseGlob(source, { lenient: false, source }), negated: false, foldersOnly: false })),
+  )
+}
+
+/** Decides on the entries of one folder, in ripgrep's order of precedence: globs, ignore files, types, hidden. */
+export class Filter {
+  private constructor(
+    private readonly fixed: Fixed,
+    private readonly globs: GlobState,
+    private readonly deny: GlobState,
+  ) {}
+
+  /** Throws `INVALID_PATTERN` for a bad glob or an unknown type. */
+  static at(start: Start, { globs, types, hidden, deny }: Selection): Filter {
+    return new Filter(
+      { types: types.length > 0 ? compileTypes(types) : undefined, globsSelect: selectsFiles(globs), hidden },
+      compileGlobList(globs).after(start.spelled),
+      compileGlobList(deny).after(start.real),
+    )
+  }
+
+  enter(name: BytePath): Filter {
+    if (this.globs.dead && this.deny.dead) return this
+    return new Filter(this.fixed, this.globs.inside(name), this.deny.inside(name))
+  }
+
+  /** `ignore` is what the folder's `IgnoreScope` says about the entry. */
+  decide(name: BytePath, isFolder: boolean, ignore: Verdict): Decision {
+    const { types, globsSelect, hidden } = this.fixed
+    if (this.deny.verdict(name, isFolder) === 'plain') return 'unwanted'
+    const glob = this.globs.verdict(name, isFolder)
+    if (glob) return glob === 'plain' ? 'take' : 'unwanted'
+    if (!isFolder && (globsSelect || (types && !types.verdict(name, false)))) return 'unwanted'
+    if (ignore === 'plain') return 'ignored'
+    const askedFor = ignore === 'negated' || (types !== undefined && !isFolder)
+    return hidden || askedFor || name.charCodeAt(0) !== 0x2e ? 'take' : 'hidden'
+  }
+}
+
+/** Whether the deny list covers `path` (from the root, without `.` or `..`) or a folder above it. */
+export function isDenied(deny: string[], path: BytePath, isFolder: boolean): boolean {
+  let state = compileGlobList(deny)
+  const names = path.split('/').filter(Boolean)
+  return names.some((name, i) => {
+    const denied = state.verdict(name, isFolder || i < names.length - 1) === 'plain'
+    state = state.inside(name)
+    return denied
+  })
+}

@@ -1,0 +1,156 @@
+// Matches a path against any number of globs in one pass. The globs share an NFA shaped like a trie, which is turned
+// into a DFA as paths need it. A walker keeps the state reached after `folder/` and feeds it only each name, so the
+// cost is one table look-up a byte, and no glob can make it backtrack.
+import type { BytePath } from './byte-path.js'
+import { SLASH, type Token } from './glob.js'
+
+/** What the last rule that matches says: a plain one, one that starts with `!`, or none. */
+export type Verdict = 'plain' | 'negated' | undefined
+
+export interface Rule {
+  tokens: Token[]
+  negated: boolean
+  foldersOnly: boolean
+}
+
+/** A state costs up to 2 KB. Past this many they are dropped and built again on demand. */
+const MAX_STATES = 4096
+
+class Node {
+  readonly bytes = new Map<number, Node>()
+  readonly tests: { accepts: (byte: number) => boolean; to: Node }[] = []
+  /** Reached without reading a byte. */
+  readonly also: Node[] = []
+  readonly shared = new Map<string, Node>()
+  /** The last rule that ends here, for a file and for a folder. */
+  fileRule = -1
+  folderRule = -1
+  constructor(readonly id: number) {}
+}
+
+/** Where a set of globs stands after the start of a path. */
+export class GlobState {
+  readonly next: (GlobState | undefined)[] = new Array(256)
+  /** No path that starts this way can match. */
+  readonly dead: boolean
+
+  constructor(
+    private readonly set: GlobSet,
+    readonly nodes: Node[],
+    private readonly fileVerdict: Verdict,
+    private readonly folderVerdict: Verdict,
+  ) {
+    this.dead = nodes.length === 0
+  }
+
+  after(text: BytePath): GlobState {
+    let state: GlobState = this
+    for (let i = 0; i < text.length; i++) {
+      const byte = text.charCodeAt(i)
+      state = state.next[byte] ?? this.set.step(state, byte)
+    }
+    return state
+  }
+
+  /** The state for what lies in the folder `name`. */
+  inside(name: BytePath): GlobState {
+    return this.after(name).after('/')
+  }
+
+  verdict(name: BytePath, isFolder: boolean): Verdict {
+    if (this.dead) return undefined
+    const end = this.after(name)
+    return isFolder ? end.folderVerdict : end.fileVerdict
+  }
+}
+
+class GlobSet {
+  readonly start: GlobState
+  private nodeCount = 0
+  private readonly states = new Map<string, GlobState>()
+
+  constructor(private readonly rules: Rule[]) {
+    const root = this.node()
+    rules.forEach((rule, index) => {
+      const end = this.extend(root, rule.tokens)
+      end.folderRule = index
+      if (!rule.foldersOnly) end.fileRule = index
+    })
+    this.start = this.stateOf(new Set([root]))
+  }
+
+  step(from: GlobState, byte: number): GlobState {
+    const reached = new Set<Node>()
+    for (const node of from.nodes) {
+      const literal = node.bytes.get(byte)
+      if (literal) reached.add(literal)
+      for (const { accepts, to } of node.tests) if (accepts(byte)) reached.add(to)
+    }
+    const state = this.stateOf(reached)
+    from.next[byte] = state
+    return state
+  }
+
+  private stateOf(reached: Set<Node>): GlobState {
+    for (const node of reached) for (const other of node.also) reached.add(other)
+    const nodes = [...reached].sort((a, b) => a.id - b.id)
+    const key = nodes.map((node) => node.id).join()
+    const known = this.states.get(key)
+    if (known) return known
+    if (this.states.size >= MAX_STATES) {
+      for (const state of [this.start, ...this.states.values()]) state.next.fill(undefined)
+      this.states.clear()
+    }
+    const state = new GlobState(this, nodes, this.verdictOf(nodes, 'fileRule'), this.verdictOf(nodes, 'folderRule'))
+    this.states.set(key, state)
+    return state
+  }
+
+  private verdictOf(nodes: Node[], kind: 'fileRule' | 'folderRule'): Verdict {
+    const last = nodes.reduce((latest, node) => Math.max(latest, node[kind]), -1)
+    if (last < 0) return undefined
+    return this.rules[last]!.negated ? 'negated' : 'plain'
+  }
+
+  private node(): Node {
+    return new Node(this.nodeCount++)
+  }
+
+  private extend(from: Node, tokens: Token[]): Node {
+    return tokens.reduce((node, token) => this.child(node, token), from)
+  }
+
+  private child(from: Node, token: Token): Node {
+    if (token.kind === 'either') {
+      const end = this.node()
+      for (const branch of token.branches) this.extend(from, branch).also.push(end)
+      return end
+    }
+    if (token.kind === 'byte') {
+      if (!from.bytes.has(token.byte)) from.bytes.set(token.byte, this.node())
+      return from.bytes.get(token.byte)!
+    }
+    const key = token.kind === 'class' ? `${token.negated}${token.ranges}` : token.kind
+    if (!from.shared.has(key)) from.shared.set(key, this.wildcard(from, token))
+    return from.shared.get(key)!
+  }
+
+  private wildcard(from: Node, token: Token): Node {
+    const to = this.node()
+    if (token.kind === 'class') {
+      const { negated, ranges } = token
+      from.tests.push({ to, accepts: (byte) => negated !== ranges.some(([low, high]) => low <= byte && byte <= high) })
+      return to
+    }
+    from.also.push(to)
+    if (token.kind === 'folders')
+      this.child(from, { kind: 'rest' }).tests.push({ to, accepts: (byte) => byte === SLASH })
+    else to.tests.push({ to, accepts: (byte) => token.kind === 'rest' || byte !== SLASH })
+    return to
+  }
+}
+
+/** The state of `rules` at the start of a path. */
+export function compileGlobs(rules: Rule[]): GlobState {
+  return new GlobSet(rules).start
+}

@@ -1,0 +1,100 @@
+// Finds and reads ignore files without touching a filesystem: each function yields what it wants to know, and a
+// driver answers, at once or asynchronously.
+import type { BytePath } from './byte-path.js'
+import type { GlobState } from './glob-set.js'
+import { compileIgnoreFile } from './rules.js'
+import { type FolderRules, IgnoreScope } from './scope.js'
+
+/**
+ * Yields absolute paths, with symlinks to be followed. The answer is the content of a regular file, `'other'` for
+ * anything else that exists (or cannot be read), and `undefined` for nothing.
+ */
+export type Reading<T> = Generator<BytePath, T, Found>
+export type Found = Uint8Array | 'other' | undefined
+
+/** Where git keeps a user's settings: `$HOME` and `$XDG_CONFIG_HOME`. */
+export interface GitHome {
+  home?: BytePath
+  configHome?: BytePath
+}
+
+const RULE_NAMES = new Set(['.git', '.jj', '.gitignore', '.ignore', '.rgignore'])
+const ABSOLUTE = /^([A-Za-z]:)?[\\/]/
+
+/** Whether an entry of this name bears on its folder's rules. */
+export function isRuleName(name: BytePath): boolean {
+  return name.charCodeAt(0) === 0x2e && RULE_NAMES.has(name)
+}
+
+function* rulesAt(path: BytePath): Reading<GlobState | undefined> {
+  const found = yield path
+  return found instanceof Uint8Array ? compileIgnoreFile(found) : undefined
+}
+
+function textOf(found: Found): BytePath {
+  return found instanceof Uint8Array ? Buffer.from(found).toString('latin1') : ''
+}
+
+function firstLine(found: Found): BytePath {
+  return textOf(found).split(/\r?\n/, 1)[0]!
+}
+
+/** A worktree's `.git` is a file that leads, through `commondir`, to the repository whose `info/exclude` it shares. */
+function* excludeRules(folder: BytePath, git: Found, cwd: BytePath): Reading<GlobState | undefined> {
+  if (git === 'other') return yield* rulesAt(`${folder}.git/info/exclude`)
+  const pointer = firstLine(git)
+  if (!pointer.startsWith('gitdir: ')) return undefined
+  const from = (base: BytePath, path: BytePath) => (ABSOLUTE.test(path) ? path : base + path)
+  const gitDir = from(cwd, pointer.slice('gitdir: '.length))
+  const common = firstLine(yield `${gitDir}/commondir`)
+  if (common === '') return undefined
+  return yield* rulesAt(`${from(common.startsWith('.') ? `${gitDir}/` : cwd, common)}/info/exclude`)
+}
+
+/**
+ * `folder` and `cwd` (the workspace's root) are absolute and end in `/`. `names` are the folder's entries that pass
+ * `isRuleName`, if it has been listed.
+ */
+export function* readFolderRules(
+  folder: BytePath,
+  cwd: BytePath,
+  names: BytePath[] = [...RULE_NAMES],
+): Reading<FolderRules> {
+  const git = names.includes('.git') ? yield `${folder}.git` : undefined
+  const jj = names.includes('.jj') ? yield `${folder}.jj` : undefined
+  const rules: FolderRules = { isRepository: git !== undefined || jj !== undefined }
+  if (git) rules.exclude = yield* excludeRules(folder, git, cwd)
+  for (const kind of ['rgignore', 'ignore', 'gitignore'] as const)
+    if (names.includes(`.${kind}`)) rules[kind] = yield* rulesAt(`${folder}.${kind}`)
+  return rules
+}
+
+/** The scope of `folder`, a real absolute path that ends in `/`, from its own ignore files and all its parents'. */
+export function* readScope(folder: BytePath, cwd: BytePath): Reading<IgnoreScope> {
+  let scope = IgnoreScope.EMPTY
+  let path = ''
+  for (const name of folder.slice(0, -1).split('/')) {
+    path += `${name}/`
+    scope = scope.enter(name, yield* readFolderRules(path, cwd))
+  }
+  return scope
+}
+
+/** Git's global ignore file, found as ripgrep finds it: by the first `excludesFile` line in any section. */
+export function* readGlobalRules({ home, configHome }: GitHome, cwd: BytePath): Reading<GlobState | undefined> {
+  const config = configHome || (home && `${home}/.config`)
+  for (const file of [home && `${home}/.gitconfig`, config && `${config}/git/config`]) {
+    if (!file) continue
+    const setting = /^[ \t]*excludesfile\s*=\s*"?\s*([^\t-\r ]+?)[ \t]*"?[ \t\r]*$/im.exec(textOf(yield file))
+    if (!setting) continue
+    const path = home ? setting[1]!.replaceAll('~', () => home) : setting[1]!
+    return yield* rulesAt(ABSOLUTE.test(path) ? path : cwd + path)
+  }
+  return config ? yield* rulesAt(`${config}/git/ignore`) : undefined
+}
+
+export function readNow<T>(reading: Reading<T>, look: (path: BytePath) => Found): T {
+  let step = reading.next()
+  while (!step.done) step = reading.next(look(step.value))
+  return step.value
+}

@@ -1,0 +1,85 @@
+import { isUtf8 } from 'node:buffer'
+import { SearchError } from '../errors.js'
+import { parseGlob } from './glob.js'
+import { compileGlobs, type GlobState, type Rule } from './glob-set.js'
+
+const MAX_REMEMBERED = 512
+const WHITE_SPACE = /\p{White_Space}/u
+
+const remembered = new Map<string, GlobState>()
+
+/** A DFA grows as it is used, so the same rules should meet the same one in every query. */
+export function remember(key: string, rules: () => Rule[]): GlobState {
+  let state = remembered.get(key)
+  if (!state) {
+    state = compileGlobs(rules())
+    if (remembered.size >= MAX_REMEMBERED) remembered.delete(remembered.keys().next().value!)
+    remembered.set(key, state)
+  }
+  return state
+}
+
+function trimEnd(line: string): string {
+  if (line.endsWith('\\ ')) return line
+  let end = line.length
+  while (end > 0 && WHITE_SPACE.test(line[end - 1]!)) end--
+  return line.slice(0, end)
+}
+
+/** One line in gitignore syntax, which `-g` shares. A comment or a blank line gives no rule. */
+function parseRule(line: string, lenient: boolean): Rule[] {
+  const source = trimEnd(line)
+  if (source === '' || source.startsWith('#')) return []
+  const negated = source.startsWith('!')
+  let glob = negated ? source.slice(1) : source
+  const anchored = glob.startsWith('/')
+  if (anchored) glob = glob.slice(1)
+  const foldersOnly = glob.endsWith('/')
+  if (foldersOnly) glob = glob.slice(0, glob.endsWith('\\/') ? -2 : -1)
+  if (!anchored && !glob.includes('/') && glob !== '**') glob = `**/${glob}`
+  // `a/**` means what is in `a`, and not `a` itself.
+  if (glob.endsWith('/**')) glob += '/*'
+  return [{ tokens: parseGlob(glob, { lenient, source }), negated, foldersOnly }]
+}
+
+/** Compiles `-g` globs. Throws `INVALID_PATTERN`. */
+export function compileGlobList(globs: string[]): GlobState {
+  return remember(`globs ${JSON.stringify(globs)}`, () => globs.flatMap((glob) => parseRule(glob, false)))
+}
+
+/** Whether any of these `-g` globs selects files, so that files which match none are left out. */
+export function selectsFiles(globs: string[]): boolean {
+  return globs.some((glob) => trimEnd(glob) !== '' && !/^[!#]/.test(glob))
+}
+
+/** ripgrep stops reading an ignore file at the first line that is not UTF-8. */
+function readableText(content: Buffer): string {
+  if (isUtf8(content)) return content.toString()
+  let start = 0
+  for (
+    let end = content.indexOf(10);
+    end >= 0 && isUtf8(content.subarray(start, end));
+    end = content.indexOf(10, start)
+  )
+    start = end + 1
+  return content.toString('utf8', 0, start)
+}
+
+function parseIgnoreLine(line: string): Rule[] {
+  try {
+    return parseRule(line, true)
+  } catch (error) {
+    if (error instanceof SearchError) return [] // Like git and ripgrep, carry on with the other lines.
+    throw error
+  }
+}
+
+export function compileIgnoreFile(content: Uint8Array): GlobState {
+  const text = readableText(Buffer.from(content.buffer, content.byteOffset, content.length))
+  return remember(`file ${text}`, () =>
+    text
+      .replace(/^\uFEFF+/, '')
+      .split(/\r?\n/)
+      .flatMap(parseIgnoreLine),
+  )
+}
