@@ -1,0 +1,49 @@
+/** Words that suggest trouble. They only ever cause a line to be kept: no verdict is drawn from them. */
+const ERROR_WORDS = [
+  'err(?:ors?|ored|eur|ore|o)?|fail(?:s|ed|ing|ures?)?|fatal|panic(?:ked)?|exceptions?|traceback|crit(?:ical)?|severe',
+  'abort(?:ed|ing)?|assert(?:ion)?|denied|refused|rejected|timed out|killed|crash(?:ed)?|corrupt(?:ed)?|deadlock',
+  "cannot|can't|could(?: not|n't)|unable to|not found|not ok|no such|undefined (?:reference|symbol)|out of memory",
+  'seg(?:fault|mentation)|sig(?:segv|abrt|kill|bus)|invalid|unexpected(?:ly)?|unhandled|uncaught|mismatch|conflict',
+  'fehler|fehlgeschlagen|échec|échoué|fallo|falló|falha|błąd',
+].join('|')
+const WARNING_WORDS = 'warn(?:ings?|ung)?|deprecated|missing|timeout|avertissement|advertencia'
+
+/** A word inside a path, a flag or an identifier (`src/error.c`, `-Wno-error`, `on_fail`) says nothing. */
+const standalone = (words: string): string => `(?<![\\w/\\\\-])(?:${words})(?![\\w/\\\\-]|\\.\\w)`
+
+const ERROR = new RegExp(
+  `${standalone(ERROR_WORDS)}|[a-z](?:error|exception)(?::|$)|[✗✘✕✖×❌]|错误|錯誤|失败|失敗|异常|无法|エラー|오류|실패|ошибк|сбой`,
+  'i',
+)
+const WARNING = new RegExp(`${standalone(WARNING_WORDS)}|[a-z]warning:|⚠|警告|경고|предупрежд`, 'i')
+const NONE =
+  /\b(?:0|no|without) (?:tests? )?(?:err|fail|warn)\w*|\b(?:err|fail|warn)\w*"?(?: ?[:=] {0,8}| )(?:0(?![\w.])|null|nil|false|none|""|\[\])/gi
+
+/** Characters of a line that are read for its meaning. It bounds the work that any pattern does on one line. */
+export const READ_LIMIT = 1000
+
+export type Severity = 'error' | 'warning' | 'none'
+
+function severityOfWords(text: string): Severity {
+  if (ERROR.test(text)) return 'error'
+  return WARNING.test(text) ? 'warning' : 'none'
+}
+
+/** How alarming a line sounds, in several languages. `0 failed` and `"error": null` do not. */
+export function severityOf(line: string): Severity {
+  const text = line.length > READ_LIMIT ? `${line.slice(0, READ_LIMIT)} ${line.slice(-READ_LIMIT)}` : line
+  const severity = severityOfWords(text)
+  if (severity === 'none') return severity
+  const rest = text.replace(NONE, '')
+  return rest.length === text.length ? severity : severityOfWords(rest)
+}
+
+/** Where the first `limit` error words of a text of any length start. */
+export function errorOffsets(text: string, limit: number): number[] {
+  const offsets: number[] = []
+  for (const { index, 0: word } of text.matchAll(new RegExp(ERROR, 'gi'))) {
+    const around = text.slice(Math.max(0, index - 12), index + word.length + 12)
+    if (severityOf(around) === 'error' && offsets.push(index) === limit) break
+  }
+  return offsets
+}

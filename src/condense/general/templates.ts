@@ -1,0 +1,175 @@
+/**
+ * Finds the lines that share a template, with no knowledge of the tool or the language.
+ *
+ * Lines are split by their first field, each part by its second, and so on. A value that many lines share is a
+ * constant of the template. Where a field has few other values, their lines are the odd ones; where it has many, the
+ * field is a variable such as a name. So "rare" is always judged among a line's own kind.
+ */
+import { groupBy } from '../collections.js'
+import type { Line } from '../line.js'
+import { Fields } from './fields.js'
+import { findOutliers } from './outliers.js'
+
+/** Lines that it takes to make a template. */
+const MIN_FAMILY = 6
+/** The largest share of a group that can be called exceptions to it. */
+const ODD_SHARE = 0.12
+/** A field with more constants than this is a choice among equals, such as a route. One of them stands for all. */
+const MAX_KINDS = 3
+const END = -1
+
+export interface Family {
+  lines: Line[]
+  /** Fields that all its lines share, but for their numbers. */
+  constants: number
+  /** Those of the constants that are words. */
+  words: number
+  /** Fields that differ from line to line. */
+  variables: number
+  /** Equal for families that differ only in a choice among equals. */
+  kind: string
+  /** Each line's first variable. */
+  names: () => string[]
+}
+
+export interface Oddity {
+  line: Line
+  score: number
+}
+
+export interface Templates {
+  families: Family[]
+  /** Lines with a word that the others of their kind lack. They are in no family. */
+  odd: Oddity[]
+  /** Lines of a family with a number or a file type that stands out. */
+  outliers: Oddity[]
+  /** Lines like no others. */
+  single: Line[]
+}
+
+interface Branch {
+  rows: number[]
+  position: number
+  constants: number
+  words: number
+  variables: number
+  namePosition: number
+  kind: string
+}
+
+export function findTemplates(lines: Line[]): Templates {
+  return new TemplateFinder(lines).find()
+}
+
+class TemplateFinder {
+  private readonly fields: Fields
+  private readonly offsets: Int32Array
+  private readonly found: Templates = { families: [], odd: [], outliers: [], single: [] }
+
+  constructor(private readonly lines: Line[]) {
+    this.fields = new Fields(lines.reduce((sum, line) => sum + Fields.bound(line.text), 0))
+    this.offsets = new Int32Array(lines.length + 1)
+    lines.forEach((line, row) => {
+      this.fields.append(line.text)
+      this.offsets[row + 1] = this.fields.length
+    })
+  }
+
+  find(): Templates {
+    if (this.lines.length < MIN_FAMILY) return { ...this.found, single: this.lines }
+    const rows = this.lines.map((_, row) => row)
+    this.split({ rows, position: 0, constants: 0, words: 0, variables: 0, namePosition: END, kind: '' })
+    return this.found
+  }
+
+  private fieldAt(row: number, position: number): number {
+    const field = this.offsets[row]! + position
+    return field < this.offsets[row + 1]! ? field : END
+  }
+
+  private hashAt(row: number, position: number): number {
+    const field = this.fieldAt(row, position)
+    return field === END ? END : this.fields.hash[field]!
+  }
+
+  private textAt(row: number, position: number): string {
+    const field = this.fieldAt(row, position)
+    return field === END ? '' : this.lines[row]!.text.slice(this.fields.start[field], this.fields.end[field])
+  }
+
+  private split(branch: Branch): void {
+    const { rows, position } = branch
+    const first = this.hashAt(rows[0]!, position)
+    if (rows.every((row) => this.hashAt(row, position) === first)) {
+      this.followConstant(branch, rows, branch.kind)
+      return
+    }
+    const groups = [...groupBy(rows, (row) => this.hashAt(row, position))]
+    const common = groups.filter(([, group]) => group.length >= MIN_FAMILY)
+    const typical = rows.length / common.length / 4
+    for (const [hash, group] of common) {
+      const choice = common.length > MAX_KINDS && group.length >= typical
+      this.followConstant(branch, group, `${branch.kind} ${choice ? '*' : hash}`)
+    }
+    const rare = groups.map(([, group]) => group).filter((group) => group.length < MIN_FAMILY)
+    if (rare.length > 0) this.followRare(branch, rare)
+  }
+
+  private followConstant(branch: Branch, rows: number[], kind: string): void {
+    const { position } = branch
+    const field = this.fieldAt(rows[0]!, position)
+    if (field === END) {
+      this.addFamily({ ...branch, rows, kind })
+      return
+    }
+    const letters = this.fields.letters[field]!
+    if (letters <= 4) this.noteOutliers(rows, position)
+    const words = branch.words + (letters >= 2 ? 1 : 0)
+    this.split({ ...branch, rows, kind, words, position: position + 1, constants: branch.constants + 1 })
+  }
+
+  private followRare(branch: Branch, groups: number[][]): void {
+    const rows = groups.flat().sort((a, b) => a - b)
+    if (rows.length < MIN_FAMILY || rows.length <= ODD_SHARE * branch.rows.length) {
+      for (const group of groups) this.addExceptions(branch, group, groups.length)
+      return
+    }
+    const { position } = branch
+    this.noteOddTypes(rows, position)
+    const namePosition = branch.namePosition === END ? position : branch.namePosition
+    const kind = branch.kind.endsWith('?') ? branch.kind : `${branch.kind} ?`
+    this.split({ ...branch, rows, kind, namePosition, position: position + 1, variables: branch.variables + 1 })
+  }
+
+  private addExceptions(branch: Branch, rows: number[], rivals: number): void {
+    rows.forEach((row, repeat) => {
+      const line = this.lines[row]!
+      if (branch.constants === 0) this.found.single.push(line)
+      else this.found.odd.push({ line, score: branch.rows.length / rivals / (repeat + 1) ** 2 })
+    })
+  }
+
+  private addFamily({ rows, constants, words, variables, kind, namePosition }: Branch): void {
+    const names = (): string[] => (namePosition === END ? [] : rows.map((row) => this.textAt(row, namePosition)))
+    this.found.families.push({ lines: rows.map((row) => this.lines[row]!), constants, words, variables, kind, names })
+  }
+
+  private noteOutliers(rows: number[], position: number): void {
+    const valueAt = (row: number): number => this.fields.value[this.offsets[row]! + position]!
+    if (Number.isNaN(valueAt(rows[0]!)) && Number.isNaN(valueAt(rows[1]!))) return
+    const values = new Float64Array(rows.length)
+    for (let i = 0; i < rows.length; i++) values[i] = valueAt(rows[i]!)
+    for (const { index, score } of findOutliers(values)) {
+      this.found.outliers.push({ line: this.lines[rows[index]!]!, score })
+    }
+  }
+
+  /** Among file names that all differ, the few with an extension of their own. */
+  private noteOddTypes(rows: number[], position: number): void {
+    if (rows.length < 4 * MIN_FAMILY) return
+    const types = [...groupBy(rows, (row) => /\.[a-z]\w{0,7}$/i.exec(this.textAt(row, position))?.[0]).values()]
+    const rare = types.filter((group) => group.length <= 2).flat()
+    if (rare.length > ODD_SHARE * rows.length) return
+    for (const row of rare) this.found.outliers.push({ line: this.lines[row]!, score: rows.length / rare.length })
+  }
+}

@@ -1,0 +1,62 @@
+import { ends, groupBy } from '../collections.js'
+import { addDigest, isBlank, type Line } from '../line.js'
+import { PREFIX } from '../marks.js'
+import { type Budget, fromBothEnds } from './budget.js'
+import { byScore } from './outliers.js'
+import { type Family, findTemplates } from './templates.js'
+
+/** How far a failure's explanation is looked for, in lines. Runners print it after the verdict, a few before. */
+const LINES_AFTER = 30
+const LINES_BEFORE = 5
+
+export interface Allowance {
+  /** Lines shown of a kind that differ in a name, such as failing tests. */
+  named: number
+  /** Lines shown of a kind that differ only in numbers, such as retries. */
+  numbered: number
+}
+
+/** Keeps every distinct error or warning, and some of each kind that recurs, with a count. Returns those kept. */
+export function keepAlarms(alarms: Line[], allowance: Allowance, budget: Budget): Line[] {
+  const { families, odd, outliers, single } = findTemplates(alarms)
+  const kinds = [...groupBy(families, (family) => family.kind).values()]
+  budget.keep(fromBothEnds(families.map((family) => family.lines[0]!)))
+  budget.keep(odd.sort(byScore).map(({ line }) => line))
+  budget.keep(fromBothEnds(single))
+  budget.keep(ends(outliers.sort(byScore), 5, 0).map(({ line }) => line))
+  for (const kind of kinds) {
+    for (const family of kind) budget.keep(sample(family, allowance, kind.length))
+  }
+  for (const family of families) noteCount(family)
+  return alarms.filter((line) => line.fate === 'keep')
+}
+
+function sample({ lines, variables }: Family, { named, numbered }: Allowance, siblings: number): Line[] {
+  const distinct = [...groupBy(lines, (line) => line.text).values()].map((same) => same[0]!)
+  const allowed = Math.ceil((variables > 0 ? named : numbered) / siblings)
+  if (distinct.length <= allowed) return distinct
+  return variables > 0 ? ends(distinct, allowed - 1, 1) : ends(distinct, Math.ceil(allowed / 8), 1)
+}
+
+function noteCount({ lines }: Family): void {
+  const hidden = lines.filter((line) => line.fate !== 'keep').length
+  if (hidden >= 3 && lines[0]!.fate === 'keep') addDigest(lines[0]!, [`${PREFIX} ${hidden} more like this were cut`])
+}
+
+/** Each line near one of `failures`, with its distance. A recogniser's cut of a passing test ends the search. */
+export function surroundings(lines: Line[], failures: ReadonlySet<Line>): Map<Line, number> {
+  const near = new Map<Line, number>()
+  const walk = (from: number, step: number, reach: number): void => {
+    for (let distance = 1; distance <= reach; distance++) {
+      const line = lines[from + step * distance]
+      if (!line || failures.has(line) || line.number !== lines[from]!.number + step * distance) return
+      if (line.fate === 'open' && !isBlank(line)) near.set(line, Math.min(distance, near.get(line) ?? distance))
+    }
+  }
+  lines.forEach((line, index) => {
+    if (!failures.has(line)) return
+    walk(index, 1, LINES_AFTER)
+    walk(index, -1, LINES_BEFORE)
+  })
+  return near
+}

@@ -1,0 +1,40 @@
+import { errorOffsets } from './alarm.js'
+import type { Line } from './line.js'
+
+/** Characters shared among the long lines that are kept, and the least and the most that one of them gets. */
+const SHARED_CHARS = 10_000
+const MIN_CHARS = 400
+const MAX_CHARS = 6000
+/** What is kept around an error word in the part of a line that is cut. */
+const BEFORE_ERROR = 80
+const AFTER_ERROR = 200
+const MAX_ERRORS = 5
+
+/** Shortens kept lines that are very long to their start, their end and the errors between. */
+export function shortenLongLines(lines: readonly Line[]): void {
+  const long = lines.filter((line) => line.fate === 'keep' && !line.exact && line.text.length > MIN_CHARS)
+  const room = Math.min(MAX_CHARS, Math.max(MIN_CHARS, Math.floor(SHARED_CHARS / long.length)))
+  for (const line of long) {
+    if (line.text.length <= room * 1.25) continue
+    // Of a line that is mostly lost anyway, a glimpse tells as much as a page.
+    line.text = excerpt(line.text, line.text.length > 4 * MAX_CHARS ? Math.min(room, MAX_CHARS / 4) : room)
+    line.shortened = true
+  }
+}
+
+function excerpt(text: string, room: number): string {
+  let end = Math.floor(room * 0.7)
+  const tail = text.length - (room - end)
+  let shown = text.slice(0, end)
+  const add = (from: number, to: number): void => {
+    if (to <= end) return
+    shown += from > end ? ` … ${text.slice(from, to)}` : text.slice(end, to)
+    end = to
+  }
+  const middle = end
+  for (const offset of errorOffsets(text.slice(middle, tail), MAX_ERRORS)) {
+    add(middle + offset - BEFORE_ERROR, middle + offset + AFTER_ERROR)
+  }
+  add(tail, text.length)
+  return shown.toWellFormed()
+}

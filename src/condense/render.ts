@@ -1,0 +1,55 @@
+import { estimateTokens } from '../tokens/estimate.js'
+import { isBlank, type Line, sizeOf } from './line.js'
+import { gapMarker, shortenedMarker } from './marks.js'
+
+/** A marker takes about 13 tokens, so a gap that hides little more than that is not worth its reader's doubt. */
+const SMALL_GAP_TOKENS = 22
+const SMALL_GAP_CHARS = 240
+
+/** The kept lines in order, with a marker for every range of the original's `count` lines that is not shown whole. */
+export function render(lines: readonly Line[], count: number): string[] {
+  const out: string[] = []
+  let shown = 0
+  let shortenedFrom = 0
+  let gap: Line[] = []
+
+  const endShortened = (): void => {
+    if (shortenedFrom) out.push(shortenedMarker(shortenedFrom, shown))
+    shortenedFrom = 0
+  }
+  const show = (line: Line): void => {
+    if (!line.shortened) endShortened()
+    else shortenedFrom ||= line.number
+    out.push(line.text)
+    shown = line.number
+  }
+  const endGap = (last: number): void => {
+    if (gap.length === last - shown && isSmall(gap)) gap.forEach(show)
+    else {
+      endShortened()
+      out.push(gapMarker(shown + 1, last))
+      for (const line of gap) if (line.digest) out.push(line.digest.join('\n'))
+    }
+    gap = []
+  }
+
+  for (const line of lines) {
+    if (line.fate !== 'keep') gap.push(line)
+    else {
+      endGap(line.number - 1)
+      show(line)
+      if (line.digest) out.push(line.digest.join('\n'))
+    }
+  }
+  endGap(count)
+  endShortened()
+  return out
+}
+
+function isSmall(gap: readonly Line[]): boolean {
+  if (sizeOf(gap) > SMALL_GAP_CHARS || gap.some((line) => line.digest)) return false
+  return (
+    (gap.length < 4 && gap.every(isBlank)) ||
+    estimateTokens(gap.map((line) => line.text).join('\n')) <= SMALL_GAP_TOKENS
+  )
+}
