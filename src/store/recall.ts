@@ -24,13 +24,17 @@ export interface RecallStore {
   put(original: string | Uint8Array, owner?: { conversation?: string }): Promise<string>
   /** The exact bytes, or a `RecallError`. */
   get(id: string): Promise<Buffer>
-  /** Marks a conversation as live, so that retention spares its originals. */
-  touch(conversation: string): Promise<void>
+  /** Marks a conversation as live, so that retention spares its originals. A fork takes on those of its `parent`. */
+  touch(conversation: string, parent?: string): Promise<void>
 }
 
-export function recallFolders(home: string): { originals: string; conversations: string } {
+export function recallFolders(home: string): { originals: string; conversations: string; cleaned: string } {
   const base = join(home, 'recall', 'v1')
-  return { originals: join(base, 'originals'), conversations: join(base, 'conversations') }
+  return {
+    originals: join(base, 'originals'),
+    conversations: join(base, 'conversations'),
+    cleaned: join(base, 'cleaned'),
+  }
 }
 
 async function idOf(content: string | Uint8Array): Promise<string> {
@@ -48,7 +52,7 @@ function parseId(text: string): string {
   )
 }
 
-function ignoreMissing(error: NodeJS.ErrnoException): undefined {
+export function ignoreMissing(error: NodeJS.ErrnoException): undefined {
   if (error.code !== 'ENOENT' && error.code !== 'ENOTDIR') throw error
 }
 
@@ -78,9 +82,11 @@ export function openRecallStore(home: string): RecallStore {
       return bytes
     },
 
-    async touch(conversation) {
+    async touch(conversation, parent) {
       const now = new Date()
-      await utimes(listOf(conversation), now, now).catch(ignoreMissing)
+      const known = await utimes(listOf(conversation), now, now).then(() => true, ignoreMissing)
+      const inherited = known || !parent ? undefined : await readFile(listOf(parent)).catch(ignoreMissing)
+      if (inherited) await appendFile(listOf(conversation), inherited, { mode: 0o600 })
     },
   }
 }

@@ -6,6 +6,7 @@ import { loadSettings } from '../config/load.js'
 import type { Settings } from '../config/schema.js'
 import { type Ledger, openLedger } from '../store/ledger.js'
 import { openRecallStore, type RecallStore } from '../store/recall.js'
+import { cleanIfDue, withUpkeep } from '../store/upkeep.js'
 
 export interface RuntimeOptions {
   /** `dsh`, `pi`, `mcp`, `claude`, `codex` or `cli`. */
@@ -69,12 +70,16 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     return loaded.settings
   }
 
+  function upkeep(): void {
+    cleanIfDue(home, settings().store).catch((error) => warn('old originals could not be removed', error))
+  }
+
   return {
     host,
     hostConfig,
     home,
     env,
-    recall: openRecallStore(home),
+    recall: withUpkeep(openRecallStore(home), upkeep),
     ledger: openLedger(home, host, (error) => warn('savings are not being recorded', error)),
     settings,
     enabled: (feature) => settings().features[feature],

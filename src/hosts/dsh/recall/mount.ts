@@ -10,6 +10,8 @@ export function mount({ ctx, runtime, ownTools }: DshHost): void {
 
   ctx.on('session/event', (session, event) => {
     if (event.type !== 'turn/start') return
-    runtime.recall.touch(session.id).catch((error) => runtime.warn('the recall store cannot be written', error))
+    runtime.recall
+      .touch(session.id, session.header.parentSession)
+      .catch((error) => runtime.warn('the recall store cannot be written', error))
   })
 }
