@@ -31,7 +31,7 @@ type Finder = (line: Buffer) => number
 async function finderFor(pattern: string): Promise<Finder> {
   const { RRegex } = await import('rregex')
   const regex = new RRegex(/[A-Z]/.test(pattern) ? pattern : `(?i)${pattern}`)
-  return (line) => regex.find(line.toString())?.start ?? -1
+  return (line) => regex.find(line.toString().replace(/\r?\n$/, ''))?.start ?? -1
 }
 
 /** Passes each line of `original` that `filter` selects to `take`, in order. Lines end at `\n`. */
