@@ -1,2 +1,3 @@
+export { condense } from './condense/index.js'
 export { apply, name } from './hosts/dsh/plugin.js'
 export { SearchError, type SearchErrorCode } from './search/errors.js'
