@@ -1,0 +1,67 @@
+// The one place that calls rregex, the Rust regex crate as WASM. Loading it takes 20 ms, so that waits for the first use.
+import { createRequire } from 'node:module'
+import type { Class, Hir, RRegex } from 'rregex'
+import { SearchError } from '../errors.js'
+import { Look } from './looks.js'
+import { concat, type Range, type Tree } from './tree.js'
+
+/** The parser's refusal of a pattern, in its own words. */
+export class RustSyntaxError extends Error {}
+
+let parser: typeof RRegex | undefined
+
+function loadParser(): typeof RRegex {
+  try {
+    return createRequire(import.meta.url)('rregex').RRegex
+  } catch (cause) {
+    const message = `The regex parser could not load (${cause}). It needs WebAssembly; plain text can still be searched.`
+    throw new SearchError('UNAVAILABLE', message, { cause })
+  }
+}
+
+/** Parses `pattern`. A group whose name is a key of `standIns` is replaced by that tree. */
+export function rustSyntax(pattern: string, standIns?: Map<string, Tree>): Tree {
+  parser ??= loadParser()
+  let regex: RRegex
+  try {
+    regex = new parser(pattern)
+  } catch (cause) {
+    throw new RustSyntaxError((cause as Error).message, { cause })
+  }
+  try {
+    return convert(regex.syntax(), standIns)
+  } finally {
+    regex.free()
+  }
+}
+
+function convert({ kind }: Hir, standIns?: Map<string, Tree>): Tree {
+  switch (kind['@variant']) {
+    case 'Empty':
+      return concat([])
+    case 'Literal':
+      return { kind: 'literal', bytes: kind['@values'][0]['@values'][0] }
+    case 'Class':
+      return convertClass(kind['@values'][0])
+    case 'Look':
+      return { kind: 'look', look: Look[kind['@values'][0]['@variant']] }
+    case 'Repetition': {
+      const { min, max, greedy, sub } = kind['@values'][0]
+      return { kind: 'repeat', min, max: max ?? Infinity, greedy, body: convert(sub, standIns) }
+    }
+    case 'Capture': {
+      const { name, sub } = kind['@values'][0]
+      return standIns?.get(String(name)) ?? convert(sub, standIns)
+    }
+    case 'Concat':
+      return concat(kind['@values'][0].map((part) => convert(part, standIns)))
+    case 'Alternation':
+      return { kind: 'either', parts: kind['@values'][0].map((part) => convert(part, standIns)) }
+  }
+}
+
+function convertClass(set: Class): Tree {
+  const value = (end: string | number) => (typeof end === 'string' ? end.codePointAt(0)! : end)
+  const ranges = set['@values'][0].ranges.map(({ start, end }): Range => [value(start), value(end)])
+  return { kind: 'class', unicode: set['@variant'] === 'Unicode', ranges }
+}

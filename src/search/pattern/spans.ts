@@ -1,0 +1,83 @@
+import { looksBetween, sideAfter, sideBefore } from './looks.js'
+import { type Automaton, LINE_FEED, type Program } from './program.js'
+import { NO_NODE, Stepper } from './stepper.js'
+
+export type Span = [start: number, end: number]
+
+/**
+ * Each search for the next match may read to the end of the line, which is quadratic for a pattern like `a.*z|a`.
+ * Spans only colour a line, so the search stops once it has read the line this many times, or `MIN_STEPS` bytes if more.
+ */
+const MAX_PASSES = 8
+const MIN_STEPS = 100_000
+
+const finders = new WeakMap<Automaton, SpanFinder>()
+
+/** The byte ranges that ripgrep would colour in `line`, which has no terminator. Empty matches are left out. */
+export function matchSpans({ automaton }: Program, line: Uint8Array): Span[] {
+  const finder = finders.get(automaton) ?? new SpanFinder(automaton)
+  finders.set(automaton, finder)
+  return finder.all(line)
+}
+
+/** A Pike VM: all threads run in step, ordered by preference, and each remembers where it began. */
+class SpanFinder {
+  private readonly stepper: Stepper
+  private readonly threads: Int32Array
+  private origins: Int32Array
+  private nextOrigins: Int32Array
+  private stepsLeft = 0
+
+  constructor(private readonly automaton: Automaton) {
+    this.stepper = new Stepper(automaton)
+    const capacity = this.stepper.next.length + 2
+    this.threads = new Int32Array(capacity)
+    this.origins = new Int32Array(capacity)
+    this.nextOrigins = new Int32Array(capacity)
+  }
+
+  all(line: Uint8Array): Span[] {
+    const spans: Span[] = []
+    this.stepsLeft = Math.max(MAX_PASSES * line.length, MIN_STEPS)
+    for (let from = 0; from < line.length && this.stepsLeft > 0; ) {
+      const span = this.first(line, from)
+      if (!span) break
+      const [start, end] = span
+      if (end > start) spans.push(span)
+      from = Math.max(end, start + 1)
+    }
+    return spans
+  }
+
+  private first(line: Uint8Array, from: number): Span | undefined {
+    const { stepper, threads, automaton } = this
+    let span: Span | undefined
+    let length = 0
+    for (let at = from; at <= line.length && (length > 0 || !span); at++, this.stepsLeft--) {
+      const { origins, nextOrigins } = this
+      if (!span) {
+        origins[length] = at
+        threads[length++] = automaton.start
+        threads[length++] = NO_NODE
+      }
+      stepper.begin(line[at] ?? LINE_FEED, this.looksAt(line, at))
+      for (let i = 0, copied = 0; i < length; i += 2) {
+        const matched = stepper.advance(threads[i]!, threads[i + 1]!)
+        for (; copied < stepper.length; copied += 2) nextOrigins[copied] = origins[i]!
+        if (!matched) continue
+        span = [origins[i]!, at]
+        break
+      }
+      length = stepper.length
+      for (let i = 0; i < length; i++) threads[i] = stepper.next[i]!
+      this.origins = nextOrigins
+      this.nextOrigins = origins
+    }
+    return span
+  }
+
+  private looksAt(line: Uint8Array, at: number): number {
+    const { looks, wordRanges } = this.automaton
+    return looks && looksBetween(sideBefore(line, 0, at, wordRanges), sideAfter(line, at, line.length, wordRanges))
+  }
+}

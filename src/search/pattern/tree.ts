@@ -1,0 +1,28 @@
+/** The syntax tree that the compiler works on: Rust's, without groups. Case folding is already spelled out as classes. */
+export type Tree =
+  | { kind: 'literal'; bytes: Uint8Array }
+  | CharClass
+  | { kind: 'look'; look: number }
+  | { kind: 'repeat'; min: number; max: number; greedy: boolean; body: Tree }
+  | { kind: 'concat' | 'either'; parts: Tree[] }
+
+export interface CharClass {
+  kind: 'class'
+  /** Whether the ranges hold code points, which match as UTF-8, or single bytes. */
+  unicode: boolean
+  ranges: Range[]
+}
+
+/** Inclusive. Lists of ranges are sorted and do not overlap. */
+export type Range = [low: number, high: number]
+
+export function concat(parts: Tree[]): Tree {
+  return { kind: 'concat', parts: parts.flatMap((part) => (part.kind === 'concat' ? part.parts : [part])) }
+}
+
+/** The part of `ranges` from `min` to `max`. */
+export function clip(ranges: Range[], min: number, max: number): Range[] {
+  return ranges
+    .filter(([low, high]) => high >= min && low <= max)
+    .map(([low, high]) => [Math.max(low, min), Math.min(high, max)])
+}

@@ -1,0 +1,59 @@
+import { LINE_FEED, type Needle } from '../pattern/program.js'
+import { Address, type Kernel, type NeedleSearch, TEXT_PADDING } from './kernel.js'
+
+/** The kernel in plain JavaScript, for where WebAssembly cannot run. */
+export class PlainKernel implements Kernel {
+  text = Buffer.alloc(TEXT_PADDING)
+  readonly words = new Int32Array(Address.text >> 2)
+
+  reserve(length: number): void {
+    if (length + TEXT_PADDING <= this.text.length) return
+    const grown = Buffer.alloc(Math.max(length + TEXT_PADDING, Math.floor(1.5 * this.text.length)))
+    grown.set(this.text)
+    this.text = grown
+  }
+
+  indexOf(byte: number, from: number, to: number): number {
+    const { text } = this
+    for (let at = from; at < to; at++) if (text[at] === byte) return at
+    return -1
+  }
+
+  hasNul(from: number, to: number): boolean {
+    return this.text.subarray(from, to).includes(0)
+  }
+
+  lineStart(floor: number, position: number): number {
+    const { text } = this
+    let at = position
+    while (at > floor && text[at - 1] !== LINE_FEED) at--
+    return at
+  }
+
+  countLines(from: number, to: number): number {
+    const { text } = this
+    let count = 0
+    for (let at = from; at < to; at++) if (text[at] === LINE_FEED) count++
+    return count
+  }
+
+  prepareSearch([needle, ...others]: Needle[]): NeedleSearch | undefined {
+    if (!needle || others.length > 0 || needle.masks.some((mask) => mask !== 0)) return undefined
+    const bytes = Buffer.from(needle.bytes)
+    return (from, to) => this.text.subarray(0, to).indexOf(bytes, from)
+  }
+
+  run(first: number, from: number, to: number): number {
+    const { text, words } = this
+    const classes = Address.classes >> 2
+    let state = first
+    let at = from
+    for (; at < to; at++) {
+      const next = words[(state + words[classes + text[at]!]!) >> 2]!
+      if (next < 0) break
+      state = next
+    }
+    words[Address.lastState >> 2] = state
+    return at
+  }
+}

@@ -1,0 +1,160 @@
+import { SearchError } from '../errors.js'
+import { LINE_FEED, type Program } from '../pattern/program.js'
+import type { Kernel } from './kernel.js'
+import { LineFinder } from './line-finder.js'
+import { type Context, LineReporter, type LineSink } from './line-reporter.js'
+import { PlainKernel } from './plain-kernel.js'
+import { type Read, readFromBytes } from './sources.js'
+import { type FileOptions, TextStream, WINDOW_BYTES } from './text-stream.js'
+import { WasmKernel } from './wasm-kernel.js'
+
+export type { LineSink, Read }
+
+export interface ScannerOptions {
+  /** False chooses the plain JavaScript kernel, which is otherwise the fallback. */
+  wasm?: boolean
+  /** How much is read at a time. It decides where a late NUL byte cuts a file, so only tests should set it. */
+  bufferBytes?: number
+  /** How many DFA states are kept, at least 2. Tests lower it to force resets. */
+  maxStates?: number
+}
+
+export interface QueryOptions extends Partial<Context> {
+  /** Once its first element is not 0, scans throw `ABORTED`. */
+  abort?: Int32Array
+}
+
+export interface ReportOptions {
+  /** Without a sink, lines are only counted. */
+  sink?: LineSink
+  /** How many matches the sink gets, with their context. The count goes on. */
+  limit?: number
+}
+
+/** Text is searched in stretches of about this size, which bounds the list of hits and the wait for an abort. */
+const STRETCH_BYTES = 1 << 18
+/** WASM memory cannot shrink, so a kernel that a long line has grown beyond this is dropped. */
+const MAX_IDLE_BYTES = 32 << 20
+
+/** Searches files and blocks of text for matching lines. It is synchronous, and one serves a thread for good. */
+export class Scanner {
+  /** Whether the last file that was read holds a NUL byte. */
+  sawNul = false
+  private kernel: Kernel
+  private finder: LineFinder | undefined
+  private context: Context = { before: 0, after: 0 }
+  private abort: Int32Array | undefined
+
+  constructor(private readonly options: ScannerOptions = {}) {
+    this.kernel = createKernel(options)
+  }
+
+  /** Sets the query for the scans that follow. */
+  begin(program: Program, { before = 0, after = 0, abort }: QueryOptions = {}): void {
+    this.context = { before, after }
+    this.abort = abort
+    if (this.finder?.program.id !== program.id) this.finder = this.createFinder(program)
+  }
+
+  /** Searches a file of any size and returns the number of matching lines. Throws `LIMIT_EXCEEDED` at a huge line. */
+  scanFile(read: Read, options: FileOptions & ReportOptions = {}): number {
+    const stream = new TextStream(this.kernel, read, options, this.options.bufferBytes ?? WINDOW_BYTES, this.checkAbort)
+    const reporter = this.createReporter(options, 1)
+    let count = 0
+    try {
+      for (let more = stream.first(); more; more = !stream.ended && stream.next(reporter?.keep(stream.end))) {
+        reporter?.resume(stream.floor, stream.end)
+        count += this.scanLines(stream.start, stream.end, reporter)
+      }
+      return count
+    } finally {
+      this.finishFile(stream)
+    }
+  }
+
+  /** Like `scanFile`, for a file that is already in memory. */
+  scanBytes(bytes: Uint8Array, options: FileOptions & ReportOptions = {}): number {
+    return this.scanFile(readFromBytes(bytes), { ...options, size: bytes.length })
+  }
+
+  /** The buffer that `scanBlock` searches, with room for `length` bytes or more. It is valid until the next call. */
+  reserve(length: number): Buffer {
+    this.kernel.reserve(length)
+    return this.kernel.text
+  }
+
+  /** Searches whole lines of decoded text, which the caller has put at the start of the reserved buffer. */
+  scanBlock(length: number, options: ReportOptions & { firstLine: number }): number {
+    const reporter = this.createReporter(options, options.firstLine)
+    reporter?.resume(0, length)
+    return length > 0 ? this.scanLines(0, length, reporter) : 0
+  }
+
+  /**
+   * Passes on the text that a walk would search, in borrowed pieces of whole lines. It needs no query and ignores aborts.
+   * Unless the text is `transcoded`, its first byte lies at `offset` in the file.
+   */
+  readText(
+    read: Read,
+    { size }: Pick<FileOptions, 'size'>,
+    visit: (text: Buffer, start: number, end: number) => void,
+  ): { offset: number; transcoded: boolean } {
+    const stream = new TextStream(this.kernel, read, { size }, this.options.bufferBytes ?? WINDOW_BYTES, () => {})
+    try {
+      for (let more = stream.first(); more; more = stream.next()) visit(this.kernel.text, stream.start, stream.end)
+      return { offset: stream.offset, transcoded: stream.transcoded }
+    } finally {
+      this.finishFile(stream)
+    }
+  }
+
+  /** The line feeds in a range of the buffer. */
+  countLines(start: number, end: number): number {
+    return this.kernel.countLines(start, end)
+  }
+
+  private scanLines(start: number, textEnd: number, reporter: LineReporter | undefined): number {
+    const { kernel, finder } = this
+    if (!finder) throw new Error('Call begin() before scanning.')
+    let end = textEnd
+    if (kernel.text[end - 1] !== LINE_FEED) kernel.text[end++] = LINE_FEED
+    let count = 0
+    for (let from = start; from < end; ) {
+      this.checkAbort()
+      const to = end - from > STRETCH_BYTES ? kernel.indexOf(LINE_FEED, from + STRETCH_BYTES, end) + 1 : end
+      const lineEnds = finder.find(from, to, Math.min(to, textEnd))
+      reporter?.report(lineEnds, to)
+      count += lineEnds.length
+      from = to
+    }
+    return count
+  }
+
+  private finishFile(stream: TextStream): void {
+    this.sawNul = stream.sawNul
+    if (this.kernel.text.length <= MAX_IDLE_BYTES) return
+    this.kernel = createKernel(this.options)
+    this.finder &&= this.createFinder(this.finder.program)
+  }
+
+  private createFinder(program: Program): LineFinder {
+    return new LineFinder(this.kernel, program, this.checkAbort, this.options.maxStates)
+  }
+
+  private createReporter({ sink, limit = Infinity }: ReportOptions, firstLine: number): LineReporter | undefined {
+    return sink && limit > 0 ? new LineReporter(this.kernel, sink, this.context, limit, firstLine) : undefined
+  }
+
+  private readonly checkAbort = (): void => {
+    if (this.abort && Atomics.load(this.abort, 0) !== 0) throw new SearchError('ABORTED', 'The search was aborted.')
+  }
+}
+
+function createKernel({ wasm = true }: ScannerOptions): Kernel {
+  try {
+    return wasm ? new WasmKernel() : new PlainKernel()
+  } catch {
+    // No WebAssembly, no SIMD, or too little address space. The plain kernel gives the same answers.
+    return new PlainKernel()
+  }
+}
