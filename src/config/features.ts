@@ -5,6 +5,7 @@ export const FEATURE_DEFAULTS = {
   rewrite: true,
   defer: true,
   pins: true,
+  skills: true,
   ui: true,
   find: false,
   ls: false,

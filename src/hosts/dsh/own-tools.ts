@@ -32,10 +32,15 @@ export function toDefinition(tool: Tool): ToolDefinition {
   }
 }
 
+/** The minimal preset has none of the host's file tools, and is meant to stay as small as it is. */
+function isMinimal(agent: Agent): boolean {
+  return !['read', 'grep', 'glob'].some((name) => agent.ctx.tools.get(name, agent))
+}
+
 /** A resumed or forked conversation keeps what its last request had, whatever the settings say now. */
 function belongs(agent: Agent, name: string, wanted: Wanted): boolean {
   const request = lastRequest(agent.session)
-  if (!request) return wanted(agent)
+  if (!request) return !isMinimal(agent) && wanted(agent)
   const inSdk = (tool: string): boolean => new RegExp(`^\\s*(async def )?${tool}\\s*[:(]`, 'm').test(request.system)
   const names = request.tools.map((tool) => tool.name)
   const declared = (tool: string): boolean => names.includes(tool) || (usesCodeMode(names) && inSdk(tool))

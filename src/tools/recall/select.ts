@@ -29,9 +29,15 @@ export interface Selection {
 type Finder = (line: Buffer) => number
 
 async function finderFor(pattern: string): Promise<Finder> {
-  const { RRegex } = await import('rregex')
-  const regex = new RRegex(/[A-Z]/.test(pattern) ? pattern : `(?i)${pattern}`)
-  return (line) => regex.find(line.toString().replace(/\r?\n$/, ''))?.start ?? -1
+  const [{ compilePattern }, { matchSpans }] = await Promise.all([
+    import('../../search/pattern/compile.js'),
+    import('../../search/pattern/spans.js'),
+  ])
+  const program = compilePattern({ pattern, smartCase: true })
+  return (line) => {
+    const terminator = line.at(-1) !== 10 ? 0 : line.at(-2) === 13 ? 2 : 1
+    return matchSpans(program, line.subarray(0, line.length - terminator))[0]?.[0] ?? -1
+  }
 }
 
 /** Passes each line of `original` that `filter` selects to `take`, in order. Lines end at `\n`. */

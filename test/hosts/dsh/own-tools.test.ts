@@ -32,3 +32,9 @@ it.each(['native', 'code'])('sends what stock sends when everything is off, in %
   const stock = await play(dsh, { env: { DSH_TOOLS_MODE: mode }, patch: [{ id: 'winnow', disabled: true }] })
   expect(prefixOf(off.agentRequests[0])).toBe(prefixOf(stock.agentRequests[0]))
 })
+
+it('leaves the minimal preset as it is', async () => {
+  const dsh = await testDsh({ profile: 'web', settings: { features: { find: true, ls: true } } })
+  const { agentRequests } = await play(dsh, { preset: 'minimal' })
+  expect(agentRequests[0].body.tools.map((tool) => tool.function.name)).toEqual(['bash', 'str_replace_editor'])
+})
