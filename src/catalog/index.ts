@@ -1,0 +1,2 @@
+export { createToolIndex, type ToolIndex, type ToolMatch, type ToolSearchOptions } from './tool-index.js'
+export type { CatalogTool } from './types.js'

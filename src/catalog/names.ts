@@ -1,0 +1,77 @@
+import type { CatalogTool } from './types.js'
+
+export interface NameParts {
+  /** What precedes the tool's own name, such as `mcp__github__`. Empty for a host's own tool. */
+  prefix: string
+  server: string
+  bare: string
+}
+
+/** Takes `mcp__server__tool` or `server__tool` apart. */
+export function splitName(name: string): NameParts {
+  const [, prefix = '', server = ''] = /^((?:mcp__)?(.+?)__)./s.exec(name) ?? []
+  return { prefix, server, bare: name.slice(prefix.length) }
+}
+
+/** Whether a word can only be meant as a name: `get_issue` or `getIssue`, but not `search`. */
+export function isIdentifier(word: string): boolean {
+  return /[\p{L}\p{N}][_.:/-]+[\p{L}\p{N}]|\p{Ll}\p{Lu}/u.test(word)
+}
+
+/** Models mix up case and separators, so `github.get-issue` and `GitHub__get_issue` are one spelling. */
+function loosely(name: string): string {
+  return name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[_.:/-]+/g, '_')
+}
+
+/** The positions of the tools that a word names, under the strictest reading that names any. */
+export type NameLookup = (word: string) => readonly number[]
+
+export function createNameLookup(tools: readonly CatalogTool[]): NameLookup {
+  const exact = new Map<string, number[]>()
+  const unprefixed = new Map<string, number[]>()
+  const loose = new Map<string, number[]>()
+  const add = (table: Map<string, number[]>, keys: string[], position: number): void => {
+    for (const key of new Set(keys)) {
+      if (table.has(key)) table.get(key)?.push(position)
+      else table.set(key, [position])
+    }
+  }
+  tools.forEach(({ name }, position) => {
+    const { server, bare } = splitName(name)
+    const shorter = server ? [bare, `${server}__${bare}`] : []
+    const method = bare.slice(bare.lastIndexOf('.') + 1)
+    add(exact, [name], position)
+    add(unprefixed, shorter, position)
+    add(loose, [name, ...shorter, ...(isIdentifier(method) ? [method] : [])].map(loosely), position)
+  })
+  return (word) => exact.get(word) ?? unprefixed.get(word) ?? loose.get(loosely(word)) ?? []
+}
+
+export interface Mention {
+  word: string
+  positions: readonly number[]
+}
+
+/**
+ * The tool names in a query, in its order. A plain word such as `search` counts only in backticks or where the query
+ * is nothing but names: in a sentence it is more likely just a word.
+ */
+export function mentionsIn(query: string, lookup: NameLookup): Mention[] {
+  const text = query.trim().replace(/^select:\s*/i, '')
+  const mention = (word: string): Mention => ({ word, positions: lookup(word) })
+  const found = ({ positions }: Mention): boolean => positions.length > 0
+  for (const parts of [[text], text.split(/[,，、;|\n]/)]) {
+    const mentions = parts.filter((part) => part.trim()).map((part) => mention(part.trim()))
+    if (mentions.every(found)) return mentions
+  }
+  // Chinese puts no space around a Latin name, so a change of script ends a word too.
+  const words = text.match(/\w+(?:[.:/-]+\w+)*|[^\P{L}\w]+/gu) ?? []
+  const mentions = words
+    .filter((word) => !/^(and|or)$/i.test(word))
+    .map((word) => mention(word.replace(/^(functions|tools)\.(?=.)/, (prefix) => (found(mention(word)) ? prefix : ''))))
+  if (mentions.every(found)) return mentions
+  return mentions.filter((each) => found(each) && (isIdentifier(each.word) || text.includes(`\`${each.word}\``)))
+}
