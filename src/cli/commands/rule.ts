@@ -1,0 +1,70 @@
+import { statSync } from 'node:fs'
+import { describeRemoval, listRules, parseRuleInput } from '../../commands/rule.js'
+import { winnowHome } from '../../config/home.js'
+import {
+  changeProjectRules,
+  counted,
+  pinRule,
+  projectFolder,
+  readProjectRules,
+  rulesNumbered,
+} from '../../memory/index.js'
+import { parseFlags, print, UsageError } from '../command.js'
+
+export const help = `Usage: winnow rule TEXT
+       winnow rule list
+       winnow rule remove N...
+
+Keeps your rules for a project. The Claude Code and Codex hooks give them back to the model after compaction.
+A rule holds in the whole repository, or outside one in the current folder and below. It is stored in Winnow's
+own folder, never in the project. In DSH and Pi, use /rule.
+
+  --project DIR   Act as if run in this folder
+  --json          Print { project, rules: [{ number, text, folder }] } as they stand afterwards
+  --              What follows is the rule, as in: winnow rule -- never use --force`
+
+function pin(home: string, cwd: string, text: string): string[] {
+  const project = projectFolder(cwd)
+  const { rules, number, outcome } = pinRule(readProjectRules(home, cwd), { text, by: 'user' })
+  if (outcome === 'present') return [`Already pinned as rule ${number}.`]
+  const added = rules[number - 1]!.text
+  changeProjectRules(home, project, { add: added })
+  return [`Pinned for ${project}: ${added}`]
+}
+
+function list(home: string, cwd: string): string[] {
+  const project = projectFolder(cwd)
+  const rules = readProjectRules(home, cwd)
+  if (rules.length === 0) return [`No rules are pinned for ${project}. Pin one with "winnow rule TEXT".`]
+  const lines = listRules(rules, ({ folder }) => (folder === project ? undefined : `from ${folder}`))
+  return [`${counted(rules.length, 'pinned rule')} for ${project}:`, ...lines]
+}
+
+function remove(home: string, cwd: string, numbers: number[]): string[] {
+  const removed = rulesNumbered(readProjectRules(home, cwd), numbers)
+  for (const { folder, text } of removed) changeProjectRules(home, folder, { remove: text })
+  return describeRemoval(removed)
+}
+
+export async function run(args: string[]): Promise<number> {
+  const { values, positionals, tokens } = parseFlags(args, { project: { type: 'string' }, json: { type: 'boolean' } })
+  const cwd = values.project ?? process.cwd()
+  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw new UsageError(`${cwd} is not a folder.`)
+  const input = positionals.join(' ')
+  const literal = tokens.find((token) => token.kind !== 'option')?.kind === 'option-terminator'
+  // An empty argument is more likely an unset variable than a wish to see the list.
+  const blank = positionals.length > 0 && input.trim() === ''
+  const request = parseRuleInput(literal || blank ? `-- ${input}` : input, 'winnow rule')
+
+  const home = winnowHome()
+  let lines: string[]
+  if (request.action === 'pin') lines = pin(home, cwd, request.text)
+  else lines = request.action === 'list' ? list(home, cwd) : remove(home, cwd, request.numbers)
+
+  if (values.json) {
+    const rules = readProjectRules(home, cwd).map(({ text, folder }, index) => ({ number: index + 1, text, folder }))
+    lines = [JSON.stringify({ project: projectFolder(cwd), rules })]
+  }
+  await print(`${lines.join('\n')}\n`)
+  return 0
+}

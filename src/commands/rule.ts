@@ -1,0 +1,89 @@
+import { counted, type PinStore, pinRule, preview, type Rule, rulesNumbered } from '../memory/index.js'
+import { errorMessage, type Runtime } from '../tools/runtime.js'
+
+export const RULE_COMMAND = {
+  name: 'rule',
+  description: 'Pin a rule that survives compaction, or list or remove rules',
+  hint: 'TEXT | list | remove N',
+}
+
+export type RuleRequest = { action: 'list' } | { action: 'remove'; numbers: number[] } | { action: 'pin'; text: string }
+
+export interface RuleReply {
+  kind: 'success' | 'error'
+  /** Its first line says what happened. */
+  text: string
+}
+
+/**
+ * `list` and `remove` are commands only if nothing but numbers follows: "remove unused imports" is a rule. After `--`,
+ * anything is. `command` is what the user types before this input.
+ */
+export function parseRuleInput(input: string, command: string): RuleRequest {
+  const text = input.trim()
+  if (/^--(\s|$)/.test(text)) return { action: 'pin', text: text.slice(2) }
+  if (/^(list)?$/i.test(text)) return { action: 'list' }
+  const usage = `Use "${command} TEXT" to pin a rule, "${command} list", or "${command} remove N".`
+  const literally = `To pin these words, use "${command} -- ${text}".`
+  if (/^(--)?help$/i.test(text)) throw new Error(`${usage} ${literally}`)
+  if (!/^remove(\s+all|\s[\s\d#,.+-]*)?$/i.test(text)) return { action: 'pin', text }
+  const words = text.split(/[\s,]+/).slice(1)
+  if (words.length > 0 && words.every((word) => /^#?\d+$/.test(word))) {
+    return { action: 'remove', numbers: words.map((word) => Number(word.replace('#', ''))) }
+  }
+  throw new Error(`Give the numbers that "${command} list" shows, as in "${command} remove 2 3". ${literally}`)
+}
+
+/** The list as the user sees it. `note` may say something about a rule. */
+export function listRules<T extends Rule>(rules: readonly T[], note: (rule: T) => string | undefined): string[] {
+  return rules.map((rule, index) => {
+    const label = note(rule)
+    return `${index + 1}. ${label ? `[${label}] ` : ''}${rule.text.replaceAll('\n', '\n   ')}`
+  })
+}
+
+/** Quotes the whole text, so that the user can pin it again. */
+export function describeRemoval(removed: readonly Rule[]): string[] {
+  return removed.map((rule) => `Removed: ${rule.text}`)
+}
+
+function pin(store: PinStore, text: string): string {
+  const { rules, number, outcome } = pinRule(store.rules(), { text, by: 'user' })
+  if (outcome === 'present') return `Already pinned as rule ${number}.`
+  store.saveRules(rules)
+  return outcome === 'adopted'
+    ? `Rule ${number} was the model's and is now yours.`
+    : `Pinned rule ${number}: ${text.trim()}`
+}
+
+function list(rules: readonly Rule[]): string {
+  if (rules.length === 0) return 'No rules are pinned. Pin one with "/rule TEXT".'
+  const lines = listRules(rules, (rule) => (rule.by === 'model' ? 'pinned by the model' : undefined))
+  return [`${counted(rules.length, 'pinned rule')}:`, ...lines].join('\n')
+}
+
+function remove(store: PinStore, numbers: number[]): string {
+  const rules = store.rules()
+  const removed = rulesNumbered(rules, numbers)
+  const rest = rules.filter((rule) => !removed.includes(rule))
+  store.saveRules(rest)
+  const renumbered = rest.some((rule, index) => rule !== rules[index])
+  const remaining = rest.map(({ text, by }) => ({ text: preview(text, 100), by }))
+  return [...describeRemoval(removed), ...(renumbered ? [`Renumbered, ${list(remaining)}`] : [])].join('\n')
+}
+
+/** `/rule`. It works while `pins` is off too, so that nothing the user types is lost. */
+export function runRuleCommand(runtime: Runtime, store: PinStore, input: string): RuleReply {
+  let request: RuleRequest | undefined
+  try {
+    request = parseRuleInput(input, '/rule')
+    let text: string
+    if (request.action === 'pin') text = pin(store, request.text)
+    else text = request.action === 'list' ? list(store.rules()) : remove(store, request.numbers)
+    const off = runtime.enabled('pins') ? '' : 'Pins are off, so the model is not told until "/winnow on pins". '
+    return { kind: 'success', text: off + text }
+  } catch (error) {
+    const typed = request?.action === 'pin' && request.text.trim() ? `\nNot pinned: ${request.text.trim()}` : ''
+    return { kind: 'error', text: errorMessage(error) + typed }
+  }
+}

@@ -1,0 +1,14 @@
+export { type HistoryEntry, writeMarker, writeTranscript } from './evict.js'
+export {
+  cutFirstMessage,
+  FIRST_MESSAGE_CLOSE,
+  FIRST_MESSAGE_OPEN,
+  MIN_ROOM_TOKENS,
+  roomToKeep,
+} from './first-message.js'
+export { dueRules, dueState, type PinMessage, type PinStore, type Published } from './pins.js'
+export { changeProjectRules, projectFolder, readProjectRules } from './project-rules.js'
+export { inheritRules, pinRule, type Rule, rulesNumbered } from './rules.js'
+export { skillCaution } from './skills.js'
+export { type TaskState, writeState } from './state.js'
+export { counted, preview } from './text.js'
