@@ -1,3 +1,29 @@
 import * as z from 'zod/mini'
 
-export const condenseSettings = z.strictObject({})
+const texts = z._default(z.array(z.string().check(z.minLength(1))), [])
+
+const example = z.strictObject({
+  output: z.string(),
+  /** Text that must still be there once the filter has run, and text that must be gone. */
+  keeps: texts,
+  drops: texts,
+})
+
+const filter = z.strictObject({
+  /** The first words of the commands that it is for. */
+  command: z.string().check(z.minLength(1)),
+  /** Regular expressions, tried on each line. `keep` wins. */
+  keep: texts,
+  drop: texts,
+  examples: z._default(z.array(example), []),
+})
+
+export const condenseSettings = z.strictObject({
+  /** The first words of commands, or the names of MCP tools, whose output is left alone. */
+  exclude: texts,
+  filters: z._default(z.record(z.string(), filter), {}),
+  repeats: z._default(z.boolean(), true),
+})
+
+export type CondenseSettings = z.output<typeof condenseSettings>
+export type FilterSettings = z.output<typeof filter>

@@ -1,0 +1,36 @@
+import { finished } from 'node:stream/promises'
+import { createRuntime } from '../../tools/runtime.js'
+import { parseFlags, UsageError } from '../command.js'
+import { Capture } from '../run/capture.js'
+import { report } from '../run/report.js'
+
+export const help = `Usage: winnow condense [--command TEXT] [--exit-code N] [--json] < OUTPUT
+
+Condenses a command's output from stdin. "winnow recall ID" prints the original.
+Output that is small or must stay exact is printed unchanged.
+
+  --command TEXT   The command line that printed it, as a hint
+  --exit-code N    That command's exit code. winnow condense itself exits with 0
+  --json           Print { text, id }. There is an id only if something was left out`
+
+export async function run(args: string[]): Promise<number> {
+  const { values, positionals } = parseFlags(args, {
+    command: { type: 'string' },
+    'exit-code': { type: 'string' },
+    json: { type: 'boolean' },
+  })
+  const code = values['exit-code']
+  if (code !== undefined && !/^-?\d+$/.test(code)) throw new UsageError(`--exit-code takes a number, not "${code}".`)
+  if (positionals.length > 0 || process.stdin.isTTY) {
+    throw new UsageError('give the output on stdin, as in "winnow condense < build.log".')
+  }
+  const capture = new Capture(!values.json)
+  capture.add(process.stdin, process.stdout)
+  await finished(process.stdin).catch((error) => {
+    if (!capture.overflowed) throw error
+  })
+  const exitCode = code === undefined ? undefined : Number(code)
+  const outcome = { command: values.command, exitCode, json: values.json ? {} : undefined }
+  await report(createRuntime({ host: 'cli' }), capture, outcome)
+  return 0
+}
