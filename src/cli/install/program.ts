@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process'
+import spawn from 'cross-spawn'
 
 export interface ProgramResult {
   exitCode: number | null
@@ -8,17 +8,11 @@ export interface ProgramResult {
 
 /** Runs another program's command line. Rejects with `missing` if it is not on `PATH`. */
 export function runProgram(program: string, args: string[], missing: string, cwd?: string): Promise<ProgramResult> {
-  // On Windows, npm installs commands as .cmd files, which only a shell can start.
-  const shell = process.platform === 'win32'
   return new Promise((resolve, reject) => {
-    const child = spawn(program, shell ? args.map((arg) => `"${arg}"`) : args, {
-      cwd,
-      shell,
-      stdio: ['ignore', 'pipe', 'pipe'],
-    })
+    const child = spawn(program, args, { cwd, stdio: ['ignore', 'pipe', 'pipe'] })
     let output = ''
     for (const stream of [child.stdout, child.stderr]) {
-      stream.setEncoding('utf8').on('data', (text: string) => {
+      stream?.setEncoding('utf8').on('data', (text: string) => {
         output += text
       })
     }
