@@ -1,7 +1,8 @@
 // Checks what callers pass, since many are programs without types or models, and fills in the defaults.
 import { SearchError } from './errors.js'
 import { Filter, type Selection } from './select/filter.js'
-import type { GlobQuery, GrepQuery, Query } from './types.js'
+import { compileGlobList } from './select/rules.js'
+import type { GlobQuery, GrepQuery, LocalOptions, Query } from './types.js'
 
 export const DEFAULT_LIMIT = 250
 
@@ -108,4 +109,17 @@ export function checkGlob(query: GlobQuery, deny: string[]): CheckedGlob {
   if (sort !== 'path' && sort !== 'modified') refuse('sort', "'path' or 'modified'", sort)
   const globs = [query.pattern, ...checkStrings('globs', query.globs)]
   return { ...checkQuery(query, { globs, types: [], deny }, DEFAULT_LIMIT), sort }
+}
+
+/** Checks the options of `openWorkspace`. A deny list that cannot be read is refused, never applied in part. */
+export function checkOptions<Options extends LocalOptions>(options: Options): Options {
+  if (options === null || typeof options !== 'object') refuse('options', 'an object such as { root }', options)
+  const { root, freshness } = options
+  if (typeof root !== 'string' || root === '') refuse('root', 'the path of a folder', root)
+  if (freshness != null && freshness !== 'auto' && freshness !== 'strict') refuse('freshness', "'auto' or 'strict'", freshness)
+  checkFlag('index', options.index)
+  checkCount('cacheBytes', options.cacheBytes, 0)
+  const deny = checkStrings('deny', options.deny)
+  compileGlobList(deny)
+  return { ...options, deny, allowOutsideRoot: checkFlag('allowOutsideRoot', options.allowOutsideRoot) }
 }

@@ -1,0 +1,42 @@
+import type { BytePath } from '../select/byte-path.js'
+import type { Work } from './job.js'
+
+/** A guess at how many files a folder that has not been listed stands for. */
+const FOLDER_WEIGHT = 16
+/** Fewer files than this take less time than the two messages that hand them over. */
+const MIN_SPARE_WEIGHT = 12
+/** Leftovers go back in pieces of this many entries, so that a huge folder is not sent to and fro whole. */
+const PIECE_ENTRIES = 2048
+
+const weightOf = (path: BytePath): number => (path.endsWith('/') ? FOLDER_WEIGHT : 1)
+
+/** The entries that a task has yet to visit. */
+export class Backlog {
+  /** The next one is on top. */
+  readonly stack: BytePath[]
+
+  constructor(work: Work) {
+    this.stack = work.entries.split('\0').reverse()
+  }
+
+  /** Gives up the later half, if that is worth another thread's while. */
+  spare(): Work | undefined {
+    const { stack } = this
+    const half = stack.reduce((sum, path) => sum + weightOf(path), 0) / 2
+    if (half < MIN_SPARE_WEIGHT) return undefined
+    let count = 0
+    for (let weight = 0; weight < half && count < stack.length - 1; count++) weight += weightOf(stack[count]!)
+    return count > 0 ? workOf(stack.splice(0, count)) : undefined
+  }
+
+  /** Gives up everything, in order. */
+  drain(): Work[] {
+    const rest: Work[] = []
+    while (this.stack.length > 0) rest.push(workOf(this.stack.splice(-PIECE_ENTRIES)))
+    return rest
+  }
+}
+
+function workOf(stack: BytePath[]): Work {
+  return { entries: stack.reverse().join('\0') }
+}

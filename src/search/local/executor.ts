@@ -1,0 +1,130 @@
+import { closeSync, fstatSync, lstatSync, readSync } from 'node:fs'
+import { SearchError } from '../errors.js'
+import { BatchWriter } from '../results/batch.js'
+import { type LineSink, type Read, Scanner } from '../scan/scanner.js'
+import type { BytePath } from '../select/byte-path.js'
+import { PassedOverLog } from '../select/passed-over.js'
+import { Backlog } from './backlog.js'
+import { isGone, openFile, reasonFor, systemPath } from './disk.js'
+import { Control, type Job, type Work, type WorkDone, type WorkNote } from './job.js'
+import { Walker } from './walker.js'
+
+/** A task ends after this long or this much output, so that queries take turns and results flow. */
+const SLICE_MS = 20
+const SLICE_BYTES = 1 << 19
+/** A file whose lines overfill a batch by this much is put off, to be run as a flood. */
+const FLOOD_BYTES = 8 << 20
+const MAX_UNREAD_PARTS = 2
+/** Reading the clock and weighing the backlog cost about as much as a small file, so they are not done for each. */
+const ENTRIES_PER_CHECK = 8
+
+class Flood extends Error {}
+
+/** Runs the tasks that one thread is given: walks a backlog in order, and searches or lists the files in it. */
+export class Executor {
+  private readonly scanner = new Scanner()
+  private readonly writer = new BatchWriter()
+  private job!: Job
+  private walker!: Walker
+  private sendPart: (() => void) | undefined
+  private keep = 0
+  private fd = -1
+
+  begin(job: Job): void {
+    this.job = job
+    this.walker = new Walker(job.place, job.selection)
+    if (job.action.kind === 'grep') this.scanner.begin(job.action.program, { ...job.action.context, abort: job.control })
+  }
+
+  run(work: Work, keep: number, note: (note: WorkNote) => void): WorkDone {
+    this.keep = keep
+    this.sendPart = work.flood ? () => this.sendFloodPart(work.entries, note) : undefined
+    const backlog = new Backlog(work)
+    const passedOver = new PassedOverLog()
+    try {
+      const rest = [...this.runSlice(backlog, passedOver, note), ...backlog.drain()]
+      return { batch: { ...this.writer.take(), passedOver: passedOver.examples() }, rest }
+    } catch (error) {
+      this.writer.take()
+      throw error
+    }
+  }
+
+  /** Returns the flood that ended the slice, if one did. */
+  private runSlice(backlog: Backlog, passedOver: PassedOverLog, note: (note: WorkNote) => void): Work[] {
+    const { stack } = backlog
+    const { control } = this.job
+    const deadline = performance.now() + SLICE_MS
+    for (let visited = 0; stack.length > 0 && this.writer.bytes < SLICE_BYTES; visited++) {
+      if (visited % ENTRIES_PER_CHECK === 1) {
+        if (Atomics.load(control, Control.stop) !== 0 || performance.now() > deadline) break
+        const spare = Atomics.load(control, Control.idleThreads) > 0 ? backlog.spare() : undefined
+        if (spare) {
+          Atomics.sub(control, Control.idleThreads, 1)
+          note({ spare })
+        }
+      }
+      const path = stack.pop()!
+      try {
+        if ((path || this.job.place.base).endsWith('/')) this.walker.expand(path, stack, passedOver)
+        else this.visitFile(path)
+      } catch (error) {
+        this.writer.dropFile()
+        if (error instanceof Flood) return [{ entries: path, flood: true }]
+        this.skip(path, error)
+      }
+    }
+    return []
+  }
+
+  private skip(path: BytePath, error: unknown): void {
+    const aboutThePath = error instanceof SearchError ? error.code === 'LIMIT_EXCEEDED' : 'syscall' in Object(error)
+    if (!aboutThePath) throw error
+    if (this.sendPart) this.writer.endFile(path, 0)
+    if (!isGone(error)) this.writer.batch.skipped.push({ path, reason: reasonFor(error) })
+  }
+
+  private visitFile(path: BytePath): void {
+    const { action, place } = this.job
+    this.writer.batch.searchedAny = true
+    if (action.kind === 'list') {
+      this.writer.list(path, action.withTimes ? lstatSync(systemPath(place.base + path)).mtimeMs : undefined)
+      return
+    }
+    const count = this.searchFile(path)
+    if (count === 0) return
+    this.writer.endFile(path, count)
+    this.keep = Math.max(0, this.keep - count)
+  }
+
+  private searchFile(path: BytePath): number {
+    const named = path === ''
+    this.fd = openFile(this.job.place.base + path)
+    try {
+      if (named && !fstatSync(this.fd).isFile()) {
+        this.writer.batch.skipped.push({ path, reason: 'not a regular file' })
+        return 0
+      }
+      return this.scanner.scanFile(this.read, { named, sink: this.sink, limit: this.keep })
+    } finally {
+      closeSync(this.fd)
+    }
+  }
+
+  private readonly read: Read = (into, offset, length) => readSync(this.fd, into, offset, length, null)
+
+  private readonly sink: LineSink = (text, start, end, lineNumber, isMatch) => {
+    if (this.sendPart && this.writer.bytes > SLICE_BYTES) this.sendPart()
+    else if (this.writer.bytes > FLOOD_BYTES) throw new Flood()
+    this.writer.line(text, start, end, lineNumber, isMatch)
+  }
+
+  /** Blocks while the caller is behind, which is why a flood has a thread to itself. */
+  private sendFloodPart(path: BytePath, note: (note: WorkNote) => void): void {
+    const { control } = this.job
+    this.writer.endFile(path, 0)
+    Atomics.add(control, Control.unreadParts, 1)
+    note({ part: { ...this.writer.take(), unfinished: true } })
+    while (Atomics.wait(control, Control.unreadParts, MAX_UNREAD_PARTS) === 'ok');
+  }
+}

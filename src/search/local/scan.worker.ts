@@ -1,0 +1,21 @@
+import { compilePattern } from '../pattern/compile.js'
+import { cutPageOfBatches } from '../results/paths.js'
+import { serve } from '../threads/serve.js'
+import { Executor } from './executor.js'
+import type { Task, WorkNote } from './job.js'
+
+const executor = new Executor()
+
+serve<Task, WorkNote>((task, note) => {
+  switch (task.kind) {
+    case 'greet':
+      return undefined
+    case 'compile':
+      return compilePattern(task.pattern)
+    case 'page':
+      return cutPageOfBatches(task.batches, task.page)
+    case 'work':
+      if (task.job) executor.begin(task.job)
+      return executor.run(task.work, task.keep, note)
+  }
+})

@@ -1,0 +1,99 @@
+import { realpathSync, statSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { isAbsolute, relative, resolve, sep } from 'node:path'
+import { SearchError } from '../errors.js'
+import { type BytePath, toBytePath } from '../select/byte-path.js'
+import { isDenied } from '../select/filter.js'
+import type { GitHome } from '../select/rule-files.js'
+import { isGone, reasonFor, systemPath } from './disk.js'
+import type { Place } from './job.js'
+
+export interface Target {
+  place: Place
+  /** What results put before a path from the target. For a file it is the whole path. */
+  label: BytePath
+}
+
+export interface Boundary {
+  /** Absolute. */
+  root: string
+  deny: string[]
+  allowOutsideRoot: boolean
+}
+
+const forward = (path: string): string => (sep === '/' ? path : path.replaceAll(sep, '/'))
+const asFolder = (path: BytePath): BytePath => (path === '' || path.endsWith('/') ? path : `${path}/`)
+const leadsOut = (path: string): boolean => path === '..' || path.startsWith(`..${sep}`) || isAbsolute(path)
+
+function notFound(shown: string, error?: unknown): SearchError {
+  const reason = error === undefined || isGone(error) ? 'No such file or directory' : reasonFor(error)
+  return new SearchError('PATH_NOT_FOUND', `${shown}: ${reason}`)
+}
+
+function outside(path: string, root: string): SearchError {
+  return new SearchError('OUTSIDE_ROOT', `${path} lies outside the workspace. Give a path inside ${root}.`)
+}
+
+/** A folder's ends in `/`. */
+function realPath(path: BytePath): BytePath {
+  const real = forward(realpathSync.native(systemPath(path), 'latin1'))
+  return statSync(systemPath(real)).isDirectory() ? asFolder(real) : real
+}
+
+/** The real path of a workspace's root, ending in `/`. Throws `PATH_NOT_FOUND`. */
+export function realRoot(root: string): BytePath {
+  let real: BytePath
+  try {
+    real = realPath(toBytePath(root))
+  } catch (error) {
+    throw notFound(root, error)
+  }
+  if (!real.endsWith('/')) throw new SearchError('PATH_NOT_FOUND', `${root} is not a folder, so it cannot be a root.`)
+  return real
+}
+
+/** Read for each query, because a worker's copy of the environment is as old as the worker. */
+function gitHome(): GitHome {
+  const { HOME, XDG_CONFIG_HOME = '' } = process.env
+  const home = process.platform === 'win32' ? homedir() : (HOME ?? '')
+  return { home: toBytePath(home), configHome: toBytePath(XDG_CONFIG_HOME) }
+}
+
+/** What globs are matched against: the path as `rg` would print it, less a leading `./` or the root. */
+function spelledFolder(given: BytePath, root: BytePath): BytePath {
+  const path = asFolder(given).replace(/^(\.\/){1,2}/, '')
+  return path.startsWith(root) ? path.slice(root.length) : path
+}
+
+/** `path` from the root without following links, or undefined if that leads outside. */
+function lexicalPath(given: BytePath, roots: BytePath[]): BytePath | undefined {
+  const inside = roots.map((root) => relative(root, resolve(root, given))).find((path) => !leadsOut(path))
+  return inside === undefined ? undefined : forward(inside)
+}
+
+/** Finds what a query's `path` names, afresh each time. Throws `PATH_NOT_FOUND` or `OUTSIDE_ROOT`. */
+export function resolveTarget(boundary: Boundary, path: string | undefined): Target {
+  const root = realRoot(boundary.root)
+  if (path === undefined) return { place: { root, base: root, start: { spelled: '', real: '' }, gitHome: gitHome() }, label: '' }
+
+  const given = forward(toBytePath(path))
+  const lexical = lexicalPath(given, [root, toBytePath(boundary.root)])
+  if (lexical !== undefined && isDenied(boundary.deny, lexical, false)) throw notFound(path)
+  let base: BytePath
+  try {
+    base = realPath(isAbsolute(given) ? given : root + given)
+  } catch (error) {
+    throw lexical === undefined && !boundary.allowOutsideRoot ? outside(path, boundary.root) : notFound(path, error)
+  }
+  const isInside = base.startsWith(root)
+  if (!isInside && !boundary.allowOutsideRoot) throw outside(path, boundary.root)
+  const isFolder = base.endsWith('/')
+  const real = isInside ? base.slice(root.length) : base.replace(/^\//, '')
+  if (isDenied(boundary.deny, real, isFolder)) throw notFound(path)
+
+  // After a symlink, `..` is not the folder that it seems to be.
+  const fromRoot = lexical === undefined || given.split('/').includes('..') ? real : lexical
+  const label = boundary.allowOutsideRoot ? given : fromRoot
+  const start = { spelled: spelledFolder(given, root), real }
+  return { place: { root, base, start, gitHome: gitHome() }, label: isFolder ? asFolder(label) : label }
+}
