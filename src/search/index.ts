@@ -1,3 +1,6 @@
 export { SearchError, type SearchErrorCode } from './errors.js'
-export type * from './types.js'
 export { type OpenOptions, openWorkspace } from './open.js'
+export { compilePattern } from './pattern/compile.js'
+export { matchSpans } from './pattern/spans.js'
+export { Scanner } from './scan/scanner.js'
+export type * from './types.js'

@@ -21,6 +21,7 @@ export interface CheckedGrep extends CheckedQuery {
   /** Undefined if no context was asked for. */
   context: { before: number; after: number } | undefined
   countByFile: boolean
+  rawLines: boolean
 }
 
 export interface CheckedGlob extends CheckedQuery {
@@ -99,6 +100,7 @@ export function checkGrep(query: GrepQuery, deny: string[], defaultLimit = DEFAU
     },
     context: context.before + context.after > 0 ? context : undefined,
     countByFile: checkFlag('countByFile', query.countByFile),
+    rawLines: checkFlag('rawLines', query.rawLines),
   }
 }
 
@@ -116,7 +118,8 @@ export function checkOptions<Options extends LocalOptions>(options: Options): Op
   if (options === null || typeof options !== 'object') refuse('options', 'an object such as { root }', options)
   const { root, freshness } = options
   if (typeof root !== 'string' || root === '') refuse('root', 'the path of a folder', root)
-  if (freshness != null && freshness !== 'auto' && freshness !== 'strict') refuse('freshness', "'auto' or 'strict'", freshness)
+  if (freshness != null && freshness !== 'auto' && freshness !== 'strict')
+    refuse('freshness', "'auto' or 'strict'", freshness)
   checkFlag('index', options.index)
   checkCount('cacheBytes', options.cacheBytes, 0)
   const deny = checkStrings('deny', options.deny)

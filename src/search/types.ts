@@ -28,6 +28,8 @@ export interface GrepQuery extends Query {
   after?: number
   /** Also return `files`. */
   countByFile?: boolean
+  /** For printing exact bytes: lines then hold one character a byte (latin1), and keep a `\r` before the `\n`. */
+  rawLines?: boolean
 }
 
 export interface Match {
@@ -36,7 +38,7 @@ export interface Match {
   lineNumber: number
   /** The whole line without its terminator. Invalid UTF-8 reads as U+FFFD. */
   line: string
-  /** The lines just above and below, present when context was asked for. */
+  /** The lines just above and below, matching or not, present when context was asked for. */
   before?: string[]
   after?: string[]
 }
@@ -68,6 +70,8 @@ export interface GrepResult {
   searchedAny: boolean
   /** Set when nothing matched and the workspace can tell. */
   passedOver?: PassedOver
+  /** Where the first NUL byte lies, if `path` names a binary file that matches. */
+  binaryAt?: number
   /** With `countByFile`: every file that has a match, in order. */
   files?: FileCount[]
 }

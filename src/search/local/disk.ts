@@ -1,5 +1,15 @@
 // The local filesystem in terms of byte paths. Everything here is synchronous, and meant for worker threads.
-import { closeSync, constants, type Dirent, fstatSync, openSync, readdirSync, readFileSync, statSync } from 'node:fs'
+import {
+  closeSync,
+  constants,
+  type Dirent,
+  fstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  statSync,
+} from 'node:fs'
 import { getSystemErrorMap } from 'node:util'
 import { type BytePath, isAscii } from '../select/byte-path.js'
 import { byName } from '../select/order.js'
@@ -38,6 +48,16 @@ export function openFile(path: BytePath): number {
   return openSync(systemPath(path), READ_NO_LINK)
 }
 
+export function firstNul(fd: number): number | undefined {
+  const chunk = Buffer.allocUnsafe(1 << 16)
+  for (let position = 0, length = -1; length !== 0; position += length) {
+    length = readSync(fd, chunk, 0, chunk.length, position)
+    const at = chunk.subarray(0, length).indexOf(0)
+    if (at >= 0) return position + at
+  }
+  return undefined
+}
+
 /** The entries of a folder, sorted by name. */
 export function listFolder(path: BytePath): Entry[] {
   let entries: Entry[]
@@ -46,7 +66,10 @@ export function listFolder(path: BytePath): Entry[] {
   } catch (error) {
     if ((error as NodeJS.ErrnoException).syscall === 'scandir') throw error
     // The filesystem gives no types, so Node called `lstat` on each name, which needs its true bytes.
-    const raw = readdirSync(Buffer.from(path, 'latin1'), { withFileTypes: true, encoding: 'buffer' }) as Dirent<Buffer>[]
+    const raw = readdirSync(Buffer.from(path, 'latin1'), {
+      withFileTypes: true,
+      encoding: 'buffer',
+    }) as Dirent<Buffer>[]
     entries = raw.map((entry) => Object.assign(entry, { name: entry.name.toString('latin1') }))
   }
   return entries.sort(byName)

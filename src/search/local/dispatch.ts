@@ -129,5 +129,8 @@ export class Dispatch {
 }
 
 function chain(works: Work[], last: Segment | undefined): Segment | undefined {
-  return works.reduceRight<Segment | undefined>((next, work) => ({ work, done: false, batches: [], total: 0, next }), last)
+  return works.reduceRight<Segment | undefined>(
+    (next, work) => ({ work, done: false, batches: [], total: 0, next }),
+    last,
+  )
 }

@@ -5,7 +5,7 @@ import { type LineSink, type Read, Scanner } from '../scan/scanner.js'
 import type { BytePath } from '../select/byte-path.js'
 import { PassedOverLog } from '../select/passed-over.js'
 import { Backlog } from './backlog.js'
-import { isGone, openFile, reasonFor, systemPath } from './disk.js'
+import { firstNul, isGone, openFile, reasonFor, systemPath } from './disk.js'
 import { Control, type Job, type Work, type WorkDone, type WorkNote } from './job.js'
 import { Walker } from './walker.js'
 
@@ -33,7 +33,9 @@ export class Executor {
   begin(job: Job): void {
     this.job = job
     this.walker = new Walker(job.place, job.selection)
-    if (job.action.kind === 'grep') this.scanner.begin(job.action.program, { ...job.action.context, abort: job.control })
+    if (job.action.kind !== 'grep') return
+    this.writer.rawLines = job.action.rawLines
+    this.scanner.begin(job.action.program, { ...job.action.context, abort: job.control })
   }
 
   run(work: Work, keep: number, note: (note: WorkNote) => void): WorkDone {
@@ -105,7 +107,9 @@ export class Executor {
         this.writer.batch.skipped.push({ path, reason: 'not a regular file' })
         return 0
       }
-      return this.scanner.scanFile(this.read, { named, sink: this.sink, limit: this.keep })
+      const count = this.scanner.scanFile(this.read, { named, sink: this.sink, limit: this.keep })
+      if (named && count > 0 && this.scanner.sawNul) this.writer.batch.binaryAt = firstNul(this.fd)
+      return count
     } finally {
       closeSync(this.fd)
     }

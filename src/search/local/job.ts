@@ -32,6 +32,7 @@ export interface Grep {
   kind: 'grep'
   program: Program
   context: CheckedGrep['context']
+  rawLines: boolean
 }
 
 export interface List {

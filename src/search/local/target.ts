@@ -74,7 +74,8 @@ function lexicalPath(given: BytePath, roots: BytePath[]): BytePath | undefined {
 /** Finds what a query's `path` names, afresh each time. Throws `PATH_NOT_FOUND` or `OUTSIDE_ROOT`. */
 export function resolveTarget(boundary: Boundary, path: string | undefined): Target {
   const root = realRoot(boundary.root)
-  if (path === undefined) return { place: { root, base: root, start: { spelled: '', real: '' }, gitHome: gitHome() }, label: '' }
+  if (path === undefined)
+    return { place: { root, base: root, start: { spelled: '', real: '' }, gitHome: gitHome() }, label: '' }
 
   const given = forward(toBytePath(path))
   const lexical = lexicalPath(given, [root, toBytePath(boundary.root)])

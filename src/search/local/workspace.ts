@@ -8,7 +8,15 @@ import { MatchAssembler } from '../results/matches.js'
 import { WalkNotes } from '../results/notes.js'
 import { cutPageOfBatches, type Page, pathsOfPage } from '../results/paths.js'
 import { ThreadLost } from '../threads/thread.js'
-import type { GlobQuery, GrepQuery, GrepResult, LocalOptions, PathsResult, Workspace, WorkspaceStatus } from '../types.js'
+import type {
+  GlobQuery,
+  GrepQuery,
+  GrepResult,
+  LocalOptions,
+  PathsResult,
+  Workspace,
+  WorkspaceStatus,
+} from '../types.js'
 import { Dispatch } from './dispatch.js'
 import type { Job } from './job.js'
 import { Lifetime } from './lifetime.js'
@@ -108,11 +116,19 @@ export class LocalWorkspace implements Workspace {
     return lifetime.race(this.scans.pool.lend((thread) => thread.call<Program>({ kind: 'compile', pattern })))
   }
 
-  private async startGrep(query: CheckedGrep, lifetime: Lifetime): Promise<{ assembler: MatchAssembler; batches: AsyncIterable<Batch> }> {
+  private async startGrep(
+    query: CheckedGrep,
+    lifetime: Lifetime,
+  ): Promise<{ assembler: MatchAssembler; batches: AsyncIterable<Batch> }> {
     const program = await this.compile(query, lifetime)
     const { place, label } = resolveTarget(this.boundary, query.path)
-    const { selection, context, offset, limit } = query
-    const job: Job = { control: lifetime.control, place, selection, action: { kind: 'grep', program, context } }
+    const { selection, context, rawLines, offset, limit } = query
+    const job: Job = {
+      control: lifetime.control,
+      place,
+      selection,
+      action: { kind: 'grep', program, context, rawLines },
+    }
     const dispatch = new Dispatch(this.scans.pool, job, lifetime, limit > 0 ? offset + limit : 0)
     return { assembler: new MatchAssembler(query, label), batches: dispatch.run([{ entries: '' }]) }
   }
@@ -121,7 +137,12 @@ export class LocalWorkspace implements Workspace {
     const { selection, sort, offset, limit } = query
     const { place, label } = resolveTarget(this.boundary, query.path)
     const page: Page = { sort, offset, limit, label }
-    const job: Job = { control: lifetime.control, place, selection, action: { kind: 'list', withTimes: sort === 'modified' } }
+    const job: Job = {
+      control: lifetime.control,
+      place,
+      selection,
+      action: { kind: 'list', withTimes: sort === 'modified' },
+    }
     const notes = new WalkNotes(label)
     const batches: Batch[] = []
     let total = 0

@@ -20,6 +20,7 @@ export interface Batch {
   searchedAny: boolean
   skipped: Skipped[]
   passedOver: Example[]
+  binaryAt?: number
 }
 
 export function emptyBatch(): Batch {
@@ -45,12 +46,15 @@ export class BatchWriter {
   batch = emptyBatch()
   /** The size of the lines so far. */
   bytes = 0
+  /** See `GrepQuery.rawLines`. */
+  rawLines = false
   private text = Buffer.allocUnsafeSlow(INITIAL_BYTES)
   private fileBytes = 0
   private fileLines = 0
 
   /** A `LineSink`. The lines belong to the file that `endFile` names next. */
-  line(text: Buffer, start: number, end: number, lineNumber: number, isMatch: boolean): void {
+  line(text: Buffer, start: number, lineEnd: number, lineNumber: number, isMatch: boolean): void {
+    const end = this.rawLines && text[lineEnd] === 0x0d ? lineEnd + 1 : lineEnd
     const length = end - start
     if (this.bytes + length >= this.text.length) this.grow(this.bytes + length + 1)
     const out = this.text
@@ -86,7 +90,7 @@ export class BatchWriter {
   /** Hands over what has been written, and starts afresh. */
   take(): Batch {
     const { batch } = this
-    batch.text = this.text.toString('utf8', 0, this.bytes)
+    batch.text = this.text.toString(this.rawLines ? 'latin1' : 'utf8', 0, this.bytes)
     this.batch = emptyBatch()
     this.bytes = this.fileBytes = this.fileLines = 0
     if (this.text.length > MAX_IDLE_BYTES) this.text = Buffer.allocUnsafeSlow(INITIAL_BYTES)

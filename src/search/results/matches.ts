@@ -28,7 +28,7 @@ class Neighbours {
       match.after = []
       this.open.push(match)
     }
-    while (this.open[this.firstOpen]?.after!.length === after) done.push(this.open[this.firstOpen++]!)
+    while (this.open[this.firstOpen]?.after?.length === after) done.push(this.open[this.firstOpen++]!)
     if (this.firstOpen * 2 > this.open.length) {
       this.open = this.open.slice(this.firstOpen)
       this.firstOpen = 0
@@ -67,6 +67,7 @@ export class MatchAssembler {
     const { part, query } = this
     this.notes.add(batch)
     part.total += batch.total
+    if (batch.binaryAt !== undefined) part.binaryAt = batch.binaryAt
     if (batch.lines.length === 0 && !query.countByFile && this.seenInFile === 0) {
       this.total += batch.total
       return

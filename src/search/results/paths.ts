@@ -12,7 +12,12 @@ export interface Page {
 }
 
 /** One page of `count` paths that are in path order, as text with a NUL between paths. */
-export function cutPage(count: number, pathAt: (index: number) => BytePath, times: ArrayLike<number>, page: Page): string {
+export function cutPage(
+  count: number,
+  pathAt: (index: number) => BytePath,
+  times: ArrayLike<number>,
+  page: Page,
+): string {
   const order = page.sort === 'modified' ? oldestFirst(times) : undefined
   const paths: BytePath[] = []
   const end = Math.min(count, page.offset + page.limit)

@@ -61,7 +61,10 @@ export class Thread<Request> {
   private receive(reply: Reply): void {
     const call = this.calls.get(reply.id)
     if (!call) return
-    if ('note' in reply) return call.onNote?.(reply.note as never)
+    if ('note' in reply) {
+      call.onNote?.(reply.note as never)
+      return
+    }
     this.calls.delete(reply.id)
     if (this.calls.size === 0) this.worker!.unref()
     if ('answer' in reply) call.resolve(reply.answer)
