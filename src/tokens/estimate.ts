@@ -1,4 +1,24 @@
-/** An estimate of how many tokens a model's tokenizer would make of `text`. */
+import { priceOf } from './scan.js'
+
+/** Longer text is sampled, so that no estimate takes more than about 5 ms. */
+const WINDOWS = 256
+const WINDOW_LENGTH = 2048
+const GOLDEN_RATIO = 0.618034
+
+/** One window from each equal slice, at an offset that varies so that it cannot fall in step with the text. */
+function sampledPrice(text: string): number {
+  const slice = text.length / WINDOWS
+  let total = 0
+  for (let index = 0; index < WINDOWS; index++) {
+    const start = Math.floor(index * slice + ((index * GOLDEN_RATIO) % 1) * (slice - WINDOW_LENGTH))
+    total += priceOf(text, start, start + WINDOW_LENGTH)
+  }
+  return (total * slice) / WINDOW_LENGTH
+}
+
+/** An estimate of how many tokens a model's tokenizer would make of `text`. Zero only for empty text. */
 export function estimateTokens(text: string): number {
-  return Math.ceil(text.length / 4)
+  if (text === '') return 0
+  const price = text.length > WINDOWS * WINDOW_LENGTH ? sampledPrice(text) : priceOf(text, 0, text.length)
+  return Math.max(1, Math.round(price))
 }

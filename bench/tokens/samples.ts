@@ -1,0 +1,28 @@
+// Text that the estimate's prices were not fitted to, from the root install and the sample outputs.
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { ROOT } from '../../harness/paths.js'
+
+const SAMPLE_LENGTH = 40_000
+
+const read = (path: string): string => readFileSync(join(ROOT, path), 'utf8')
+const installed = (path: string): string => read(`node_modules/${path}`)
+const outputs = (...names: string[]): string =>
+  names.map((name) => read(`test/data/outputs/${name}/output.txt`)).join('')
+
+export function heldOutSamples(): [name: string, text: string][] {
+  const samples: Record<string, string> = {
+    'JavaScript (esbuild)': installed('esbuild/lib/main.js'),
+    'TypeScript (AssemblyScript)': installed('assemblyscript/std/assembly/array.ts'),
+    'Declarations (React)': installed('@types/react/index.d.ts'),
+    'JSON Schema (Biome)': JSON.stringify(JSON.parse(installed('@biomejs/biome/configuration_schema.json'))),
+    'JSON Schema (Knip)': installed('knip/schema.json'),
+    'Server log': outputs('server-log-buried-error'),
+    'Test runs': outputs('pytest-fail-quiet', 'go-test-verbose-fail', 'cargo-test-fail', 'mocha-fail'),
+    '`ls -laR`': outputs('ls-laR'),
+    '`git log`': outputs('git-log-n20'),
+    'Chinese log': outputs('import-log-chinese'),
+    'Chinese README (Biome)': installed('@biomejs/biome/README.zh-CN.md'),
+  }
+  return Object.entries(samples).map(([name, text]) => [name, text.slice(0, SAMPLE_LENGTH)])
+}
