@@ -1,8 +1,12 @@
-import { existsSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
-import { parse } from 'jsonc-parser'
-import { FEATURES } from './features.js'
-import { type Settings, settingsSchema } from './schema.js'
+import { FEATURES, type Feature } from './features.js'
+import { configPath, parseConfig, readConfigFile } from './file.js'
+import { expandSwitches, isTree, type Layer, tidy, valueAt } from './layers.js'
+import { suggest } from './nearest.js'
+import { quote } from './problems.js'
+import type { Settings } from './schema.js'
+import { keysAt } from './shape.js'
+import { isFeature } from './switches.js'
+import { validate } from './validate.js'
 
 export interface SettingsSources {
   home: string
@@ -15,21 +19,54 @@ export interface LoadedSettings {
   settings: Settings
   /** One sentence for each thing that was ignored. */
   problems: string[]
+  /** The name of the source that decides each switch. A switch that is at its default is absent. */
+  setBy: Partial<Record<Feature, string>>
 }
 
-function merge(base: unknown, layer: unknown): unknown {
-  const isObject = (value: unknown): value is Record<string, unknown> => value?.constructor === Object
-  if (!isObject(base) || !isObject(layer)) return layer ?? base
-  return { ...base, ...Object.fromEntries(Object.entries(layer).map(([key, value]) => [key, merge(base[key], value)])) }
+export const HOST_CONFIG = "the host's plugin config"
+export const DISABLE_VARIABLE = 'WINNOW_DISABLE'
+
+function readSaved(path: string, problems: string[]): unknown {
+  try {
+    const { value, fault } = parseConfig(readConfigFile(path).text)
+    if (fault) problems.push(`${path}: ${fault}. What could be read of it still applies.`)
+    return fault && !isTree(value) ? undefined : value
+  } catch (error) {
+    problems.push(`${path} is ignored, because ${(error as Error).message}.`)
+    return undefined
+  }
 }
 
-/** Reads `config.json`, then the host's config, then the environment. */
+function readDisabled(list: string, problems: string[]): unknown {
+  const names: string[] = list.toLowerCase().match(/[^\s,;"']+/g) ?? []
+  for (const name of names) {
+    if (isFeature(name) || ['all', 'none', 'false', '0'].includes(name)) continue
+    const advice = /^(1|true|yes|on|\*)$/.test(name) ? 'Did you mean "all"?' : suggest(name, [...FEATURES, 'all'])
+    problems.push(`${DISABLE_VARIABLE}: ${quote(name)} is not a feature, so it is ignored. ${advice}`)
+  }
+  const disabled = FEATURES.filter((name) => names.includes(name) || names.includes('all'))
+  return Object.fromEntries(disabled.map((name) => [name, false]))
+}
+
+function layersOf(name: string, value: unknown, problems: string[]): Layer[] {
+  if (isTree(value)) return expandSwitches(tidy(value), keysAt([])).map((tree) => ({ name, tree }))
+  if (value != null) problems.push(`${name} is ignored, because it must be an object such as {"find": true}.`)
+  return []
+}
+
+/** Reads `config.json`, then the host's config, then the environment. Never throws. */
 export function loadSettings({ home, hostConfig, env }: SettingsSources): LoadedSettings {
-  const file = join(home, 'config.json')
-  const saved = existsSync(file) ? parse(readFileSync(file, 'utf8')) : {}
-  const result = settingsSchema.safeParse(merge(saved, hostConfig))
-  const settings = result.data ?? settingsSchema.parse({})
-  const disabled = env.WINNOW_DISABLE?.split(',') ?? []
-  for (const name of FEATURES) if (disabled.includes(name) || disabled.includes('all')) settings.features[name] = false
-  return { settings, problems: result.error ? [result.error.message] : [] }
+  const path = configPath(home)
+  const unreadable: string[] = []
+  const layers = [
+    ...layersOf(path, readSaved(path, unreadable), unreadable),
+    ...layersOf(HOST_CONFIG, hostConfig, unreadable),
+    ...layersOf(DISABLE_VARIABLE, readDisabled(env[DISABLE_VARIABLE] ?? '', unreadable), unreadable),
+  ]
+  const { settings, problems } = validate(layers)
+  const setBy: LoadedSettings['setBy'] = {}
+  for (const { name, tree } of layers) {
+    for (const feature of FEATURES) if (valueAt(tree, ['features', feature]) !== undefined) setBy[feature] = name
+  }
+  return { settings, problems: [...unreadable, ...problems], setBy }
 }
