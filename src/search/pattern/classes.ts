@@ -7,14 +7,19 @@ import { hexValue, type Token } from './tokens.js'
 import { clip, type Range, type Tree } from './tree.js'
 
 export const INVALID_UTF8 = 'pattern can match invalid UTF-8'
+const LARGE_CLASS = /^\.$|^\[\^|\\[dwpDSWP]/
 const POSIX_NAMES: Record<string, string> = { d: 'digit', s: 'space', w: 'word', D: '^digit', S: '^space', W: '^word' }
 
-const parsed = new Memo<Tree>(256)
+/** How many different ones a pattern may hold. Each can take 10 ms to parse and encode. */
+export const MAX_CLASSES_APART = 500
+
+/** A class of bytes takes up to three entries. */
+const parsed = new Memo<Tree>(3 * MAX_CLASSES_APART)
 
 /** The tree for `token` if it is one of those two kinds. */
 export function parseApart(token: Token): Tree | undefined {
   if (!token.flags.includes('u')) return parseBytes(token)
-  return token.kind === 'class' && /\\[dwpDWP]/.test(token.text) ? parseWith(token.flags, token.text) : undefined
+  return token.kind === 'class' && LARGE_CLASS.test(token.text) ? parseWith(token.flags, token.text) : undefined
 }
 
 export function unicodeWordRanges(): Range[] {
@@ -27,14 +32,15 @@ function parseWith(flags: string, text: string): Tree {
 }
 
 function parseBytes(token: Token): Tree | undefined {
-  if (isHighByte(token)) return { kind: 'literal', bytes: Uint8Array.of(hexValue(token)!) }
+  if (isHighByte(token))
+    return parsed.get(token.text, () => ({ kind: 'literal', bytes: Uint8Array.of(hexValue(token)!) }))
   if (token.kind !== 'class') return undefined
   try {
     parseWith(token.flags, token.text)
     return undefined
   } catch (error) {
     if (!(error instanceof RustSyntaxError && error.message.endsWith(INVALID_UTF8))) throw error
-    return parseAsLatin1(token)
+    return parsed.get(`${token.flags}:${token.text}`, () => parseAsLatin1(token))
   }
 }
 

@@ -8,7 +8,7 @@ import { parse } from './parse.js'
 import { choosePrefilter } from './prefilter.js'
 import type { Program } from './program.js'
 import { confineToLine } from './single-line.js'
-import { concat, type Tree } from './tree.js'
+import { concat, minBytes, type Tree } from './tree.js'
 
 export type PatternOptions = Pick<GrepQuery, 'pattern' | 'literal' | 'word' | 'ignoreCase' | 'smartCase'>
 
@@ -31,7 +31,7 @@ export function compilePattern({ pattern, word, literal, ignoreCase, smartCase }
     const automaton = buildAutomaton(tree)
     const literals = findLiterals(tree)
     const prefilter = choosePrefilter(literals, automaton.looks !== 0)
-    return { id, automaton, prefilter, required: indexQuery(literals.condition) }
+    return { id, automaton, prefilter, required: indexQuery(literals.condition), minBytes: minBytes(tree) }
   })
 }
 

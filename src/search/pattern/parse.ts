@@ -1,5 +1,6 @@
-import { INVALID_UTF8, parseApart } from './classes.js'
-import { syntaxError } from './messages.js'
+import { INVALID_UTF8, MAX_CLASSES_APART, parseApart } from './classes.js'
+import { Memo } from './memo.js'
+import { syntaxError, tooLarge } from './messages.js'
 import { RustSyntaxError, rustSyntax } from './rust-syntax.js'
 import { isAllLowerCase, tokenize } from './tokens.js'
 import { concat, type Range, type Tree } from './tree.js'
@@ -16,6 +17,9 @@ const PLAIN_TEXT = /^(?:[^\\.+*?()[\]{}^$\n]|\\[\\.+*?()[\]{}^$/-])*$/
 /** The two letters outside ASCII that fold into it: the Kelvin sign and the long s. */
 export const FOLDS_TO_ASCII: Readonly<Record<string, string>> = { k: '\u212a', s: '\u017f' }
 
+/** One tree for each ASCII character, so that its trie is built once. */
+const folded = new Memo<Tree>(128)
+
 /** The tree of the patterns as alternatives. */
 export function parse(patterns: string[], options: ParseOptions): Tree {
   return parsePlainText(patterns, options) ?? parseRegex(patterns, options)
@@ -28,7 +32,9 @@ function parsePlainText(patterns: string[], { literal, ignoreCase, smartCase }: 
   const all = texts.join('')
   if (all.includes('\n') || ((ignoreCase || smartCase) && /[^\0-\x7f]/.test(all))) return undefined
   const fold = ignoreCase || (smartCase && !/[A-Z]/.test(all))
-  const parts = texts.map((text) => (fold ? concat([...text].map(eitherCase)) : textLiteral(text)))
+  const parts = texts.map((text) =>
+    fold ? concat([...text].map((letter) => folded.get(letter, () => eitherCase(letter)))) : textLiteral(text),
+  )
   return parts.length === 1 ? parts[0] : { kind: 'either', parts }
 }
 
@@ -59,9 +65,11 @@ function parseWithStandIns(source: string, flags: string): Tree {
   let prefix = 'class_'
   while (source.includes(prefix)) prefix += prefix
   const standIns = new Map<string, Tree>()
+  const distinct = new Set<Tree>()
   const texts = tokenize(source, flags).map((token) => {
     const tree = parseApart(token)
     if (!tree) return token.text
+    if (distinct.add(tree).size > MAX_CLASSES_APART) throw tooLarge()
     const name = prefix + standIns.size
     standIns.set(name, tree)
     return `(?<${name}>_)`

@@ -6,6 +6,8 @@ export interface Program {
   /** Absent when the pattern has no literal that is rare enough to pay for a search of its own. */
   prefilter?: Prefilter
   required: Required
+  /** No line with fewer bytes can match. */
+  minBytes: number
 }
 
 /**

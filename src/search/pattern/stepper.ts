@@ -9,7 +9,7 @@ const NO_EDGE = -2
  * and, in the middle of a character, the node that it has reached in that instruction's trie.
  */
 export class Stepper {
-  /** The threads that survived, as pairs, in order of preference. An instruction yields at most two. */
+  /** The threads that survived, as pairs, in order of preference. An instruction yields at most three. */
   readonly next: Int32Array
   length = 0
   private readonly visitedAt: Float64Array
@@ -20,7 +20,7 @@ export class Stepper {
 
   constructor(private readonly automaton: Automaton) {
     const instructions = automaton.code.length / 3
-    this.next = new Int32Array(4 * instructions)
+    this.next = new Int32Array(6 * instructions)
     this.visitedAt = new Float64Array(automaton.code.length)
     this.stack = new Int32Array(instructions + 1)
   }
@@ -55,6 +55,11 @@ export class Stepper {
       else if (this.looks & code[at + 1]!) stack[depth++] = code[at + 2]!
     }
     return false
+  }
+
+  /** Adds threads that an earlier round worked out. They may repeat some of this round's, which does no harm. */
+  adopt(threads: Int32Array): void {
+    for (let i = 0; i < threads.length; i++) this.next[this.length++] = threads[i]!
   }
 
   private consume(instruction: number, node: number): void {

@@ -26,3 +26,21 @@ export function clip(ranges: Range[], min: number, max: number): Range[] {
     .filter(([low, high]) => high >= min && low <= max)
     .map(([low, high]) => [Math.max(low, min), Math.min(high, max)])
 }
+
+/** A lower bound on the length of a match. */
+export function minBytes(tree: Tree): number {
+  switch (tree.kind) {
+    case 'literal':
+      return tree.bytes.length
+    case 'class':
+      return 1
+    case 'look':
+      return 0
+    case 'repeat':
+      return tree.min && tree.min * minBytes(tree.body)
+    case 'concat':
+      return tree.parts.reduce((sum, part) => sum + minBytes(part), 0)
+    case 'either':
+      return tree.parts.reduce((least, part) => Math.min(least, minBytes(part)), Infinity)
+  }
+}

@@ -1,5 +1,5 @@
-/** Numbers kept for the threads of all states together: 4 MB. */
-const POOL_SIZE = 1 << 20
+/** Numbers kept for the threads of all states together: 16 MB, enough for `.{2000}`. */
+const POOL_SIZE = 1 << 22
 
 /** The states that a lazy DFA has met, numbered from 0. Each is a list of threads and the `Side` that precedes it. */
 export class DfaStates {

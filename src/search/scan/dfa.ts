@@ -19,10 +19,16 @@ import { DfaStates } from './dfa-states.js'
 import { Address, type Kernel } from './kernel.js'
 
 export const START = Address.table
-export const MATCH = -2
-const MISSING = -1
+const MISSING = Address.stop
+export const MATCH = Address.stop + 4
+/** The next state depends on more text than one byte. */
+const BY_SIDES = Address.stop + 8
 /** Stands for the side of a state when the last byte alone does not settle it. */
 const UNSETTLED = SIDE_COUNT
+/** What a byte outside ASCII may turn out to be part of. */
+const WIDE_SIDES = [Side.unicodeWord, Side.other, Side.invalid]
+/** Working out one entry adds at most this many states. */
+const SPARE_ROWS = WIDE_SIDES.length ** 2
 
 export class Dfa {
   /** Counts the times that the table was emptied, which voids every state but `START`. */
@@ -30,8 +36,9 @@ export class Dfa {
   private readonly stepper: Stepper
   private readonly states: DfaStates
   private readonly rowBytes: number
-  /** Transitions that depend on more text than one byte, and so cannot be in the table: by entry and both sides. */
+  /** The next states for `BY_SIDES` entries, by entry and both sides. */
   private readonly bySides = new Map<number, number>()
+  private readonly fresh = new Map<number, Int32Array | 'match'>()
 
   constructor(
     private readonly kernel: Kernel,
@@ -40,13 +47,15 @@ export class Dfa {
   ) {
     this.stepper = new Stepper(automaton)
     this.rowBytes = writeByteClasses(kernel.words, automaton)
-    this.states = new DfaStates(Math.min(maxStates, Math.floor((Address.text - Address.table) / this.rowBytes)))
+    const rows = Math.floor((Address.stop - Address.table) / this.rowBytes)
+    this.states = new DfaStates(Math.min(maxStates, rows - SPARE_ROWS))
+    kernel.words.fill(MISSING, MISSING >> 2, (BY_SIDES + this.rowBytes) >> 2)
     this.reset()
   }
 
   /** Whether the kernel stops in `state` at the byte at `at`. */
   stopsAt(state: number, at: number): boolean {
-    return this.kernel.words[this.entry(state, this.kernel.text[at]!)]! < 0
+    return this.kernel.words[this.entry(state, this.kernel.text[at]!)]! >= Address.stop
   }
 
   /** The state after the byte at `at`, or `MATCH`. Assertions see the text from `start` to `end`. */
@@ -54,22 +63,35 @@ export class Dfa {
     const { text, words } = this.kernel
     const byte = text[at]!
     const entry = this.entry(state, byte)
-    if (words[entry] !== MISSING) return words[entry]!
-    const { looks, wordRanges } = this.automaton
-    const { resets } = this
+    if (words[entry] === MISSING) words[entry] = this.computeEntry(state, byte)
+    const target = words[entry] === BY_SIDES ? this.nextBySides(state, at, start, end) : words[entry]!
+    return this.states.full ? this.resetKeeping(target) : target
+  }
+
+  /** Even where the sides are in doubt, they seldom matter: most threads cannot take a byte outside ASCII. */
+  private computeEntry(state: number, byte: number): number {
+    const { looks } = this.automaton
     const side = this.states.sides[this.indexOf(state)]!
-    if (side !== UNSETTLED && !(byte >= 0x80 && looks & UNICODE_LOOKS)) {
-      const target = this.compute(state, byte, looksBetween(side, sideOfByte(byte)))
-      if (resets === this.resets) words[entry] = target
-      return target
-    }
-    const before = sideBefore(text, start, at, wordRanges)
-    const after = sideAfter(text, at, end, wordRanges)
-    const key = (entry * SIDE_COUNT + before) * SIDE_COUNT + after
+    // After a carriage return it matters whether a line feed is real or was added to end the text.
+    if (side === Side.carriageReturn && byte === LINE_FEED && looks & CRLF_LOOKS) return BY_SIDES
+    const wide = byte >= 0x80 && looks & UNICODE_LOOKS
+    if (side !== UNSETTLED && !wide) return this.compute(state, byte, side, sideOfByte(byte))
+    const targets = (side === UNSETTLED ? WIDE_SIDES : [side]).flatMap((before) =>
+      (wide ? WIDE_SIDES : [sideOfByte(byte)]).map((after) => this.compute(state, byte, before, after)),
+    )
+    return targets.every((target) => target === targets[0]) ? targets[0]! : BY_SIDES
+  }
+
+  private nextBySides(state: number, at: number, start: number, end: number): number {
+    const { text } = this.kernel
+    const before = sideBefore(text, start, at, this.automaton.wordRanges)
+    const after = sideAfter(text, at, end, this.automaton.wordRanges)
+    const key = (this.entry(state, text[at]!) * SIDE_COUNT + before) * SIDE_COUNT + after
     let target = this.bySides.get(key)
-    if (target !== undefined) return target
-    target = this.compute(state, byte, looksBetween(before, after))
-    if (resets === this.resets) this.bySides.set(key, target)
+    if (target === undefined) {
+      target = this.compute(state, text[at]!, before, after)
+      this.bySides.set(key, target)
+    }
     return target
   }
 
@@ -81,32 +103,43 @@ export class Dfa {
     return (state - START) / this.rowBytes
   }
 
-  private compute(state: number, byte: number, looks: number): number {
+  private compute(state: number, byte: number, before: number, after: number): number {
     const { stepper, states } = this
     const index = this.indexOf(state)
+    const looks = this.automaton.looks && this.automaton.looks & looksBetween(before, after)
+    const fresh = this.freshThreads(byte, looks)
+    if (fresh === 'match') return MATCH
     stepper.begin(byte, looks)
     for (let i = states.starts[index]!; i < states.starts[index + 1]!; i += 2) {
       if (stepper.advance(states.pool[i]!, states.pool[i + 1]!)) return MATCH
     }
-    if (stepper.advance(this.automaton.start, NO_NODE)) return MATCH
     if (byte === LINE_FEED) return START
-    if (states.full) this.reset()
-    return this.stateOf(stepper.length, this.sideLeftBy(byte))
+    stepper.adopt(fresh)
+    return this.stateOf(stepper.next, stepper.length, this.sideLeftBy(byte))
+  }
+
+  /** What becomes of a match that begins at `byte`. It is the same in every state, and costly with many alternatives. */
+  private freshThreads(byte: number, looks: number): Int32Array | 'match' {
+    const { stepper } = this
+    const key = (looks << 10) | this.entry(0, byte)
+    let threads = this.fresh.get(key)
+    if (threads === undefined) {
+      stepper.begin(byte, looks)
+      threads = stepper.advance(this.automaton.start, NO_NODE) ? 'match' : stepper.next.slice(0, stepper.length)
+      this.fresh.set(key, threads)
+    }
+    return threads
   }
 
   private sideLeftBy(byte: number): number {
     const { looks } = this.automaton
     if (looks === 0) return Side.edge
-    if (byte >= 0x80 && looks & UNICODE_LOOKS) return UNSETTLED
-    const side = sideOfByte(byte)
-    // After a carriage return it matters whether the line feed is real or was added to end the text.
-    return side === Side.carriageReturn && looks & CRLF_LOOKS ? UNSETTLED : side
+    return byte >= 0x80 && looks & UNICODE_LOOKS ? UNSETTLED : sideOfByte(byte)
   }
 
-  /** The state that holds the first `length` entries of the stepper's threads. */
-  private stateOf(length: number, side: number): number {
+  private stateOf(threads: Int32Array, length: number, side: number): number {
     const known = this.states.count
-    const index = this.states.intern(this.stepper.next, length, side)
+    const index = this.states.intern(threads, length, side)
     const state = START + index * this.rowBytes
     if (index === known) this.kernel.words.fill(MISSING, state >> 2, (state + this.rowBytes) >> 2)
     return state
@@ -116,7 +149,18 @@ export class Dfa {
     this.resets++
     this.states.clear()
     this.bySides.clear()
-    this.stateOf(0, Side.edge)
+    this.fresh.clear()
+    this.stateOf(this.stepper.next, 0, Side.edge)
+  }
+
+  /** Empties the table, and returns what `state` is called afterwards. */
+  private resetKeeping(state: number): number {
+    const { pool, starts, sides } = this.states
+    const index = this.indexOf(state === MATCH ? START : state)
+    const threads = pool.slice(starts[index], starts[index + 1])
+    const side = sides[index]!
+    this.reset()
+    return state === MATCH ? MATCH : this.stateOf(threads, threads.length, side)
   }
 }
 

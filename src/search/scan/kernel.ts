@@ -11,8 +11,10 @@ export const Address = {
   /** For each byte, the offset of its column in a row of the table. */
   classes: 1024,
   needles: 2048,
-  /** The DFA. A state is the address of its row, which holds next states; a negative entry stops the run. */
+  /** The DFA. A state is the address of its row, which holds next states. */
   table: 0x10000,
+  /** An entry from here up stops a run. Read as rows, these addresses lead only to themselves. */
+  stop: 0x200000,
   text: 0x210000,
 } as const
 
@@ -41,8 +43,8 @@ export interface Kernel {
   /** Valid until the next call. Undefined if this kernel would find these needles no faster than the DFA does. */
   prepareSearch(needles: Needle[]): NeedleSearch | undefined
 
-  /** Runs the DFA up to `to`, or up to the byte whose entry is negative, and returns that position. */
+  /** Runs the DFA up to `to`, or up to the byte whose entry is a stop, and returns that position. */
   run(state: number, from: number, to: number): number
-  /** Runs all the lanes in step, until one meets a negative entry. Absent where that would gain nothing. */
+  /** Runs all the lanes in step, until one meets a stop. Absent where that would gain nothing. */
   runLanes?(steps: number): void
 }

@@ -6,6 +6,8 @@ import { Address, type Kernel, LANE_COUNT, type NeedleSearch } from './kernel.js
 const MIN_LANES_BYTES = 256
 /** The DFA looks for an abort after this many bytes of one line: about 2 ms. */
 const SLICE_BYTES = 1 << 20
+/** A pattern that needs this many bytes rules out most lines by their length alone. */
+const LONG_LINE_BYTES = 80
 const STATES = Address.laneStates >> 2
 const POSITIONS = Address.lanePositions >> 2
 
@@ -35,6 +37,7 @@ export class LineFinder {
     this.end = textEnd
     const lineEnds: number[] = []
     if (this.search) this.findByNeedles(this.search, from, to, lineEnds)
+    else if (this.program.minBytes >= LONG_LINE_BYTES) this.findInLongLines(from, to, lineEnds)
     else if (this.kernel.runLanes && to - from >= MIN_LANES_BYTES) this.findInLanes(from, to, lineEnds)
     else this.findByDfa(START, from, to, lineEnds)
     return lineEnds
@@ -56,6 +59,19 @@ export class LineFinder {
       if (exact) lineEnds.push(lineEnd)
       else this.findByDfa(START, kernel.lineStart(at, hit), lineEnd + 1, lineEnds)
       at = lineEnd + 1
+    }
+  }
+
+  private findInLongLines(from: number, to: number, lineEnds: number[]): void {
+    const { kernel } = this
+    const { minBytes } = this.program
+    for (let at = from; at + minBytes < to; ) {
+      let next = kernel.lineStart(at, at + minBytes)
+      if (next === at) {
+        next = kernel.indexOf(LINE_FEED, at + minBytes, to) + 1
+        this.findByDfa(START, at, next, lineEnds)
+      }
+      at = next
     }
   }
 

@@ -46,11 +46,12 @@ export class PlainKernel implements Kernel {
   run(first: number, from: number, to: number): number {
     const { text, words } = this
     const classes = Address.classes >> 2
+    const { stop } = Address
     let state = first
     let at = from
     for (; at < to; at++) {
       const next = words[(state + words[classes + text[at]!]!) >> 2]!
-      if (next < 0) break
+      if (next >= stop) break
       state = next
     }
     words[Address.lastState >> 2] = state

@@ -6,6 +6,7 @@ const LANES: usize = 0
 const NIBBLES: usize = 64
 const CLASSES: usize = 1024
 const NEEDLES: usize = 2048
+const STOP: i32 = 0x200000
 const TEXT: usize = 0x210000
 
 // A needle's record: length, the offsets of two probes, then from byte 16 its bytes and from byte 80 its masks.
@@ -136,11 +137,20 @@ export function findAny(count: i32, from: i32, to: i32): i32 {
   return load<i32>(state + load<i32>(<i32>load<u8>(at, TEXT) << 2, CLASSES))
 }
 
+// @ts-ignore: decorator
+@inline function fourSteps(state: i32, at: i32): i32 {
+  const bytes = load<u32>(at, TEXT)
+  state = load<i32>(state + load<i32>((bytes << 2) & 0x3fc, CLASSES))
+  state = load<i32>(state + load<i32>((bytes >> 6) & 0x3fc, CLASSES))
+  state = load<i32>(state + load<i32>((bytes >> 14) & 0x3fc, CLASSES))
+  return load<i32>(state + load<i32>((bytes >> 22) & 0x3fc, CLASSES))
+}
+
 export function run(state: i32, from: i32, to: i32): i32 {
   let at = from
   for (; at < to; at++) {
     const next = step(state, at)
-    if (next < 0) break
+    if (next >= STOP) break
     state = next
   }
   store<i32>(LANES, state, 32)
@@ -157,12 +167,25 @@ export function runLanes(steps: i32): void {
   const toB = load<i32>(LANES, 20) - at
   const toC = load<i32>(LANES, 24) - at
   const toD = load<i32>(LANES, 28) - at
-  for (const end = at + steps; at < end; at++) {
+  const end = at + steps
+  // A stop leads only to stops, so one test does for four bytes. The loop after this one finds the exact place.
+  for (; at + 4 <= end; at += 4) {
+    const nextA = fourSteps(a, at)
+    const nextB = fourSteps(b, at + toB)
+    const nextC = fourSteps(c, at + toC)
+    const nextD = fourSteps(d, at + toD)
+    if ((nextA | nextB | nextC | nextD) & STOP) break
+    a = nextA
+    b = nextB
+    c = nextC
+    d = nextD
+  }
+  for (; at < end; at++) {
     const nextA = step(a, at)
     const nextB = step(b, at + toB)
     const nextC = step(c, at + toC)
     const nextD = step(d, at + toD)
-    if ((nextA | nextB | nextC | nextD) < 0) break
+    if ((nextA | nextB | nextC | nextD) & STOP) break
     a = nextA
     b = nextB
     c = nextC

@@ -15,7 +15,7 @@ export interface ScannerOptions {
   wasm?: boolean
   /** How much is read at a time. It decides where a late NUL byte cuts a file, so only tests should set it. */
   bufferBytes?: number
-  /** How many DFA states are kept, at least 2. Tests lower it to force resets. */
+  /** How many DFA states are kept, at least 3. Tests lower it to force resets. */
   maxStates?: number
 }
 
@@ -73,8 +73,8 @@ export class Scanner {
   }
 
   /** Like `scanFile`, for a file that is already in memory. */
-  scanBytes(bytes: Uint8Array, options: FileOptions & ReportOptions = {}): number {
-    return this.scanFile(readFromBytes(bytes), { ...options, size: bytes.length })
+  scanBytes(bytes: Uint8Array, { named, sink, limit }: Pick<FileOptions, 'named'> & ReportOptions = {}): number {
+    return this.scanFile(readFromBytes(bytes), { named, size: bytes.length, sink, limit })
   }
 
   /** The buffer that `scanBlock` searches, with room for `length` bytes or more. It is valid until the next call. */

@@ -6,7 +6,7 @@ const RAW_CHUNK_BYTES = 1 << 15
 export function readFromBytes(bytes: Uint8Array): Read {
   let position = 0
   return (into, offset, length) => {
-    const piece = bytes.subarray(position, position + length)
+    const piece = position === 0 && bytes.length <= length ? bytes : bytes.subarray(position, position + length)
     into.set(piece, offset)
     position += piece.length
     return piece.length

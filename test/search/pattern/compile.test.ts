@@ -31,6 +31,7 @@ describe('limits', () => {
     ['nesting', `${'('.repeat(40_000)}a${')'.repeat(40_000)}`, '250 levels'],
     ['nesting of classes', `${'['.repeat(40_000)}a${']'.repeat(40_000)}`, '250 levels'],
     ['repetition', '((a{1000}){1000}){1000}', 'size limit'],
+    ['variety of classes', Array.from({ length: 501 }, (_, i) => `[^${i}]`).join(''), 'size limit'],
     ['repetition of a large class', '(\\w{1000}){1000}', 'size limit'],
   ])('refuses too much %s', (_, pattern, text) => {
     expect(() => compilePattern({ pattern })).toThrow(failure('LIMIT_EXCEEDED', text))

@@ -1,5 +1,5 @@
 import fc from 'fast-check'
-import { describe, expect, it } from 'vitest'
+import { describe, expect, it, onTestFinished, vi } from 'vitest'
 import { compilePattern } from '../../../src/search/pattern/compile.js'
 import { Scanner } from '../../../src/search/scan/scanner.js'
 import { readFromBytes } from '../../../src/search/scan/sources.js'
@@ -149,4 +149,13 @@ it('refuses an endless line, gives its memory back and goes on working', () => {
   expect(() => scanner.scanFile(read)).toThrow(expect.objectContaining({ code: 'LIMIT_EXCEEDED' }))
   expect(scanner.reserve(0).length).toBeLessThan(1 << 18)
   expect(scanner.scanBytes(Buffer.from('a needle'))).toBe(1)
+})
+
+it('falls back to plain JavaScript where WebAssembly has no memory', () => {
+  const instance = vi.spyOn(WebAssembly, 'Instance').mockImplementation(function refuse() {
+    throw new RangeError('WebAssembly.Instance(): Out of memory')
+  })
+  onTestFinished(() => instance.mockRestore())
+  expect(scan(new Scanner(), { pattern: 'needle' }, Buffer.from('a needle')).count).toBe(1)
+  expect(instance).toHaveBeenCalled()
 })

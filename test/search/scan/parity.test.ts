@@ -19,7 +19,7 @@ describe('the scanner answers as ripgrep does', () => {
   const patterns = String.raw`
     (?i)task (?i-u)task (?i)ÉCOLE ^$ \r$ e$ \Aa b\z (?R)e$ (?R)^$ (?R)\r$ \bfoo\b \Bb \b{start}\d \d\d (?-u)\d\d caf. (?-u)caf.
     (?-u)\xe9 (?-u)\x{e9} (?-u)é (?i-u)[\x7f-\xff] (?-u)[^[:ascii:]] (?-u)\W\w{3}\W a|\n [\na] [^\s\S] \n{0} a)(b a\.b|a\+b a\|b a| x*
-    (?<class_0>\w)\W (?<a[0]>\w)+ (long_identifier_){6}end \w{90} (|a)+ (a*)*b (a|ab)(c|bcd)? [[:foo:]] [a&&b]
+    (?<class_0>\w)\W (?<a[0]>\w)+ (long_identifier_){6}end \w{90} .{96} ^.{97,} .{99} .{100} (|a)+ (a*)*b (a|ab)(c|bcd)? [[:foo:]] [a&&b]
     ( ) [a a{ a{2,1} *a \ \y (?=a) (?<!a)b (a)\1 a\nb [\n] (.|\n)* a\x00 [\w-a] \p{Nope} (?z) (?-u)\pL (?-u)[\xffé] \w+(`
   it.each(patterns.trim().split(/\s+/))('on %s', (pattern) => assertLikeRipgrep({ pattern }, SAMPLE))
 
