@@ -1,3 +1,5 @@
+import { READ_LIMIT } from './line.js'
+
 /** Words that suggest trouble. They only ever cause a line to be kept: no verdict is drawn from them. */
 const ERROR_WORDS = [
   'err(?:ors?|ored|eur|ore|o)?|fail(?:s|ed|ing|ures?)?|fatal|panic(?:ked)?|exceptions?|traceback|crit(?:ical)?|severe',
@@ -18,9 +20,6 @@ const ERROR = new RegExp(
 const WARNING = new RegExp(`${standalone(WARNING_WORDS)}|[a-z]warning:|⚠|警告|경고|предупрежд`, 'i')
 const NONE =
   /\b(?:0|no|without) (?:tests? )?(?:err|fail|warn)\w*|\b(?:err|fail|warn)\w*"?(?: ?[:=] {0,8}| )(?:0(?![\w.])|null|nil|false|none|""|\[\])/gi
-
-/** Characters of a line that are read for its meaning. It bounds the work that any pattern does on one line. */
-export const READ_LIMIT = 1000
 
 export type Severity = 'error' | 'warning' | 'none'
 

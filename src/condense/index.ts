@@ -1,8 +1,11 @@
 import { contentId } from '../store/content-id.js'
 import { estimateTokens } from '../tokens/estimate.js'
+import { mustStayExact } from './exact.js'
 import { foldGeneral } from './general/index.js'
+import type { Line } from './line.js'
 import { shortenLongLines } from './long-lines.js'
 import { footer, isCondensed } from './marks.js'
+import { RECOGNISERS } from './recognisers/index.js'
 import { render } from './render.js'
 import { splitLines } from './split.js'
 
@@ -27,14 +30,26 @@ export interface Condensed {
   id?: string
 }
 
+/** Where users' filters, repeats and a host's size cap come in. Output that is left whole never reaches them. */
+export interface CondenseHooks {
+  /** May change any decision, just before the text is put together. `count` is the number of lines in the original. */
+  revise?(lines: Line[], count: number): void
+  /** Whether a line of a very large output must reach `revise`. */
+  wanted?(raw: string): boolean
+}
+
 /** Shortens a command's output, keeping its facts and marking each gap with its lines in the original. Pure. */
-export function condense({ command, exitCode, output }: CondenseInput): Condensed {
+export function condense({ command, exitCode, output }: CondenseInput, hooks: CondenseHooks = {}): Condensed {
   const original = decode(output)
   if (Buffer.byteLength(original) < MIN_BYTES || isCondensed(original)) return { text: original }
+  const hints = { command: command ?? '', exitCode: exitCode ?? undefined }
+  if (mustStayExact(hints.command, original)) return { text: original }
 
-  const { lines, count } = splitLines(original)
-  foldGeneral(lines, { command: command ?? '', exitCode: exitCode ?? undefined })
+  const { lines, count } = splitLines(original, hooks.wanted)
+  for (const recognise of RECOGNISERS) recognise(lines, hints)
+  foldGeneral(lines, hints)
   shortenLongLines(lines)
+  hooks.revise?.(lines, count)
   const body = render(lines, count).join('\n')
   if (!savesEnough(body, original)) return { text: original }
   const id = contentId(output)

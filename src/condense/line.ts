@@ -1,7 +1,12 @@
+/** Characters of a line that are read for its meaning. It bounds the work that any pattern does on one line. */
+export const READ_LIMIT = 1000
+
 /** One line of the original and what is to become of it. Recognisers and the general path fill it in, in turn. */
 export interface Line {
   /** Its 1-based position in the original, as `recall` counts. */
   readonly number: number
+  /** The line as it came, without its `\n`. */
+  readonly raw: string
   /** What would be shown: the line without its terminator and terminal escapes. */
   text: string
   /** An `open` line is undecided. Nothing but a user's filter overrules an earlier decision. */
@@ -10,6 +15,8 @@ export interface Line {
   exact: boolean
   /** `text` is only a part of the line. */
   shortened: boolean
+  /** A recogniser has already shortened it as far as is safe. */
+  complete: boolean
   /** It reports a failure. */
   failure: boolean
   /** Lines of Winnow's own that follow it, or follow the marker of the gap that it falls in. */
@@ -25,12 +32,32 @@ export interface Hints {
 /** Decides the open lines that it understands, and leaves every other line open. */
 export type Recogniser = (lines: Line[], hints: Hints) => void
 
-export function newLine(number: number, text: string): Line {
-  return { number, text, fate: 'open', exact: false, shortened: false, failure: false, digest: undefined }
+export function newLine(number: number, raw: string, text = raw): Line {
+  return {
+    number,
+    raw,
+    text,
+    fate: 'open',
+    exact: false,
+    shortened: false,
+    complete: false,
+    failure: false,
+    digest: undefined,
+  }
 }
 
 export function keep(line: Line): void {
   if (line.fate === 'open') line.fate = 'keep'
+}
+
+/** Keeps a line with its own bytes. One that is coloured from its first byte is for a terminal, and loses the colour. */
+export function keepExact(line: Line): void {
+  if (line.fate !== 'open') return
+  line.fate = 'keep'
+  line.exact = true
+  if (line.raw.startsWith('\x1b') || line.raw.endsWith('\x1b[m')) return
+  line.text = line.raw
+  line.shortened = false
 }
 
 export function cut(line: Line): void {
@@ -51,6 +78,19 @@ export function isBlank(line: Line): boolean {
 
 export function indentOf(line: Line): number {
   return line.text.search(/\S|$/)
+}
+
+/** Each unbroken stretch of at least `min` open lines that `parse` understands. */
+export function runsOf<Parsed>(lines: Line[], min: number, parse: (line: Line) => Parsed | undefined): Parsed[][] {
+  const runs: Parsed[][] = []
+  let run: Parsed[] = []
+  for (const line of lines) {
+    const parsed = line.fate === 'open' && line.text.length <= READ_LIMIT ? parse(line) : undefined
+    if (parsed === undefined) {
+      if (run.length > 0) run = []
+    } else if (run.push(parsed) === min) runs.push(run)
+  }
+  return runs
 }
 
 /** The characters that `lines` take when shown. */

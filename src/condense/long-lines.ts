@@ -12,7 +12,9 @@ const MAX_ERRORS = 5
 
 /** Shortens kept lines that are very long to their start, their end and the errors between. */
 export function shortenLongLines(lines: readonly Line[]): void {
-  const long = lines.filter((line) => line.fate === 'keep' && !line.exact && line.text.length > MIN_CHARS)
+  const long = lines.filter(
+    (line) => line.fate === 'keep' && !line.exact && !line.complete && line.text.length > MIN_CHARS,
+  )
   const room = Math.min(MAX_CHARS, Math.max(MIN_CHARS, Math.floor(SHARED_CHARS / long.length)))
   for (const line of long) {
     if (line.text.length <= room * 1.25) continue

@@ -17,6 +17,11 @@ export function footer(id: string): string {
   return `${PREFIX} full output: recall ${id}`
 }
 
+/** A line that frames the output and is no part of it: the start of the error stream, or a note of Winnow's. */
+export function isHostLine(text: string): boolean {
+  return text === '[stderr]' || text.startsWith(PREFIX)
+}
+
 export function isCondensed(text: string): boolean {
   return FOOTER.test(text.slice(-FOOTER_REACH))
 }

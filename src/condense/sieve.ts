@@ -6,6 +6,7 @@
 import { severityOf } from './alarm.js'
 import { Fields, MAX_FIELDS, mix } from './general/fields.js'
 import type { Line } from './line.js'
+import { isHostLine } from './marks.js'
 import { readLine } from './terminal.js'
 
 const EDGE_LINES = 300
@@ -21,7 +22,7 @@ const QUOTA = 12_000
 const TABLE_MASK = (1 << 20) - 1
 
 /** The lines of `text` worth a closer look, in order. `count` is how many it has. */
-export function sieve(text: string, count: number): Line[] {
+export function sieve(text: string, count: number, wanted?: (raw: string) => boolean): Line[] {
   const novelty = new Novelty()
   const lines: Line[] = []
   const starts = new Float64Array(LINES_BEFORE + 1)
@@ -50,7 +51,7 @@ export function sieve(text: string, count: number): Line[] {
       until = Math.max(until, number + LINES_AFTER)
       admitUpTo(number, LINES_BEFORE)
     } else if (number <= until || number > count - EDGE_LINES || number % stride === 0) admitUpTo(number, 0)
-    else if (verdict !== 'usual' && spent.novel < quota) {
+    else if (spent.novel < quota && (verdict !== 'usual' || isHostLine(raw) || wanted?.(raw))) {
       spent.novel++
       admitUpTo(number, 0)
     }

@@ -12,9 +12,9 @@ export interface Split {
   count: number
 }
 
-export function splitLines(text: string): Split {
+export function splitLines(text: string, wanted?: (raw: string) => boolean): Split {
   let count = text.endsWith('\n') ? 0 : 1
   for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count++
-  if (count > MAX_LINES || text.length > MAX_CHARS) return { lines: sieve(text, count), count }
+  if (count > MAX_LINES || text.length > MAX_CHARS) return { lines: sieve(text, count, wanted), count }
   return { lines: text.split('\n', count).map((raw, index) => readLine(index + 1, raw)), count }
 }

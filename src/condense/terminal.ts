@@ -17,7 +17,7 @@ export function stripEscapes(text: string): string {
 export function readLine(number: number, raw: string): Line {
   if (!CONTROL.test(raw)) return newLine(number, raw)
   const { shown, dropped } = lastFrames(raw)
-  const line = newLine(number, shown.join('\n'))
+  const line = newLine(number, raw, shown.join('\n'))
   line.shortened = dropped
   return line
 }

@@ -18,6 +18,7 @@ const EXAMPLE_CHARS = 1200
 const MAX_OUTLIERS = 8
 
 export function foldGeneral(all: Line[], _hints: Hints): void {
+  const marked = all.filter((line) => line.failure && line.fate === 'keep')
   cutRepeatedBlocks(all)
   const lines = all.filter((line) => isOpen(line) && !isBlank(line))
   const bySeverity = groupBy(lines, (line) => (line.failure ? 'error' : severityOf(line.text)))
@@ -26,7 +27,7 @@ export function foldGeneral(all: Line[], _hints: Hints): void {
 
   const failures = keepAlarms(errors, { named: 60, numbered: 24 }, new Budget(ERROR_CHARS))
   keepAlarms(bySeverity.get('warning') ?? [], { named: 20, numbered: 8 }, new Budget(WARNING_CHARS))
-  keepOrdinary(bySeverity.get('none') ?? [], surroundings(all, new Set(failures)))
+  keepOrdinary(bySeverity.get('none') ?? [], surroundings(all, new Set(failures.concat(marked))))
   const shown = all.filter((line) => !isBlank(line))
   new Budget(EXAMPLE_CHARS).keep(ends(shown, 1, 2))
 }

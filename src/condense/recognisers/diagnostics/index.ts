@@ -1,0 +1,85 @@
+/** Compilers and linters. Each kind of finding is shown once in full, with the other places where it occurs. */
+import { groupBy, listWithin } from '../../collections.js'
+import { addDigest, cut, isBlank, keep, type Line, type Recogniser, sizeOf } from '../../line.js'
+import { PREFIX } from '../../marks.js'
+import { type Finding, isExcerpt, isRemark, parseFindings } from './parse.js'
+import { describePlaces, PARTICULARS } from './places.js'
+
+const SYSTEM_PATH = /^(?:In file included from | +from )?(?:\/usr\/|\/opt\/|\/Library\/|\/Applications\/|\/rustc\/)/
+/** Characters for messages and places. Past it, only the files are named. */
+const FINDING_CHARS = 18_000
+/** Characters for excerpts of source, which errors get first. */
+const EXCERPT_CHARS = 4000
+const PLACES_CHARS = 8000
+/** An error that occurs no more often than this is shown each time. */
+const FEW_ERRORS = 3
+const MAX_NOTES = 2
+
+export const recogniseDiagnostics: Recogniser = (lines) => {
+  const findings = parseFindings(lines)
+  const kinds = [...groupBy(findings, kindOf).values()].sort(
+    (a, b) => Number(a[0]!.warning) - Number(b[0]!.warning) || a.length - b.length,
+  )
+  const placesRoom = Math.max(600, PLACES_CHARS / Math.max(3, kinds.filter((kind) => kind.length > 5).length))
+  const unnamed: Finding[] = []
+  let size = 0
+  for (const kind of kinds) {
+    const count = size > FINDING_CHARS ? 0 : kind[0]!.warning || kind.length > FEW_ERRORS ? 1 : kind.length
+    const shown = kind.slice(0, count)
+    const others = kind.slice(count)
+    for (const finding of shown) size += show(finding, size < EXCERPT_CHARS)
+    if (count === 0) for (const finding of others) unnamed.push(finding)
+    else if (others.length > 0) {
+      const digest = describePlaces(kind[0]!, others, placesRoom)
+      addDigest(kind[0]!.body.findLast((line) => line.fate === 'keep') ?? kind[0]!.head.at(-1)!, digest)
+      size += digest.join('').length
+    }
+  }
+  for (const kind of kinds) hide(kind)
+  if (unnamed.length > 0) nameFiles(unnamed)
+}
+
+function kindOf({ message }: Finding): string {
+  return message.replace(PARTICULARS, '')
+}
+
+/** Returns the characters that it took. */
+function show({ head, heading, leadIn, body, notes, warning }: Finding, inFull: boolean): number {
+  head[0]!.failure = !warning
+  const explanation = body.filter((_, at) => (inFull && !warning) || !isExcerpt(body, at))
+  const remarks = notes.filter(({ path }, at) => at < MAX_NOTES || (!SYSTEM_PATH.test(path) && notes.length <= 8))
+  const lines = [
+    ...(heading ? [heading] : []),
+    ...leadIn.filter(({ text }) => !SYSTEM_PATH.test(text)),
+    ...head,
+    ...(inFull && warning ? body.slice(0, 5) : []),
+    ...explanation.filter((line) => !isBlank(line)).slice(0, 30),
+    ...remarks.flatMap((note) => note.head),
+  ]
+  lines.forEach(keep)
+  return sizeOf([...new Set(lines)])
+}
+
+/** Cuts what is left of the findings of one kind. A line of a body that is neither source nor a repeat stays open. */
+function hide(kind: Finding[]): void {
+  const seen = new Set<string>()
+  for (const finding of kind) {
+    finding.head[0]!.failure = !finding.warning
+    if (finding.heading) cut(finding.heading)
+    for (const { leadIn, head, body } of [finding, ...finding.notes]) {
+      leadIn.forEach(cut)
+      head.forEach(cut)
+      body.forEach((line, at) => {
+        const wording = finding.warning ? line.text.replace(PARTICULARS, '') : line.text
+        if (isExcerpt(body, at) || isRemark(line) || seen.has(wording)) cut(line)
+        seen.add(wording)
+      })
+    }
+  }
+}
+
+function nameFiles(findings: Finding[]): void {
+  const files = [...groupBy(findings, ({ path }) => path)].map(([path, found]) => `${path} (${found.length})`)
+  const last = findings.map(({ head }) => head[0]!).reduce((a, b): Line => (a.number > b.number ? a : b))
+  addDigest(last, [`${PREFIX} ${findings.length} findings of other kinds: ${listWithin(files, PLACES_CHARS / 2)}`])
+}

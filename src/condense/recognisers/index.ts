@@ -1,0 +1,39 @@
+import { keep, type Recogniser } from '../line.js'
+import { isHostLine } from '../marks.js'
+import { recogniseActivity } from './activity.js'
+import { recogniseDiagnostics } from './diagnostics/index.js'
+import { recogniseDiff } from './diff.js'
+import { recogniseGitLog } from './git-log.js'
+import { recogniseGitStatus } from './git-status.js'
+import { recogniseJson } from './json/index.js'
+import { recogniseLongListing } from './listing/long.js'
+import { recognisePaths } from './listing/paths.js'
+import { recogniseSizes } from './listing/sizes.js'
+import { recogniseTree } from './listing/tree.js'
+import { recogniseMatches } from './matches.js'
+import { recogniseMentions } from './mentions.js'
+import { recogniseStacks } from './stack.js'
+import { recogniseTests } from './tests.js'
+
+const recogniseHostLines: Recogniser = (lines) => {
+  for (const line of lines) if (isHostLine(line.text)) keep(line)
+}
+
+/** In order. Formats that quote other text come first, so that a `✓` or an `error:` in a diff stays a diff line. */
+export const RECOGNISERS: readonly Recogniser[] = [
+  recogniseHostLines,
+  recogniseDiff,
+  recogniseMatches,
+  recogniseJson,
+  recogniseGitLog,
+  recogniseGitStatus,
+  recogniseTests,
+  recogniseDiagnostics,
+  recogniseStacks,
+  recogniseLongListing,
+  recogniseTree,
+  recognisePaths,
+  recogniseSizes,
+  recogniseMentions,
+  recogniseActivity,
+]
