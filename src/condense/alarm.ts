@@ -1,4 +1,5 @@
-import { READ_LIMIT } from './line.js'
+/** Characters of a line that are read for its meaning. It bounds the work that any pattern does on one line. */
+export const READ_LIMIT = 1000
 
 /** Words that suggest trouble. They only ever cause a line to be kept: no verdict is drawn from them. */
 const ERROR_WORDS = [

@@ -1,5 +1,4 @@
-/** Characters of a line that are read for its meaning. It bounds the work that any pattern does on one line. */
-export const READ_LIMIT = 1000
+import { READ_LIMIT } from './alarm.js'
 
 /** One line of the original and what is to become of it. Recognisers and the general path fill it in, in turn. */
 export interface Line {

@@ -1,4 +1,4 @@
-import { READ_LIMIT } from '../line.js'
+import { READ_LIMIT } from '../alarm.js'
 
 /** Fields read from one line. Lines that agree this far are taken to be alike. */
 export const MAX_FIELDS = 64

@@ -3,48 +3,59 @@ import { severityOf } from '../alarm.js'
 import { ends, groupBy } from '../collections.js'
 import { type Hints, isBlank, isOpen, type Line } from '../line.js'
 import { Budget, fromBothEnds } from './budget.js'
+import { listNames } from './names.js'
 import { byScore } from './outliers.js'
+import { recordsOf } from './records.js'
 import { cutRepeatedBlocks } from './repeats.js'
+import { variedRows } from './tables.js'
 import { type Family, findTemplates } from './templates.js'
 import { keepAlarms, surroundings } from './trouble.js'
 
-/** Characters for each sort of line. Together they stay under the 50 KB or so at which hosts cut a result. */
+/** Characters for each sort of line. Output seldom has much of more than two sorts. */
 const ERROR_CHARS = 12_000
 const EXPLANATION_CHARS = 14_000
 const WARNING_CHARS = 4000
 const ODD_CHARS = 5000
+const RECORD_CHARS = 3000
 const SINGLE_CHARS = 12_000
 const EXAMPLE_CHARS = 1200
+const NAME_CHARS = 1500
 const MAX_OUTLIERS = 8
 
-export function foldGeneral(all: Line[], _hints: Hints): void {
+export function foldGeneral(all: Line[], { exitCode }: Hints): void {
   const marked = all.filter((line) => line.failure && line.fate === 'keep')
   cutRepeatedBlocks(all)
-  const lines = all.filter((line) => isOpen(line) && !isBlank(line))
-  const bySeverity = groupBy(lines, (line) => (line.failure ? 'error' : severityOf(line.text)))
-  const errors = bySeverity.get('error') ?? []
-  for (const line of errors) line.failure = true
+  const filled = all.filter((line) => !isBlank(line))
+  const bySeverity = groupBy(filled.filter(isOpen), (line) => (line.failure ? 'error' : severityOf(line.text)))
+  for (const line of bySeverity.get('error') ?? []) line.failure = true
 
-  const failures = keepAlarms(errors, { named: 60, numbered: 24 }, new Budget(ERROR_CHARS))
-  keepAlarms(bySeverity.get('warning') ?? [], { named: 20, numbered: 8 }, new Budget(WARNING_CHARS))
-  keepOrdinary(bySeverity.get('none') ?? [], surroundings(all, new Set(failures.concat(marked))))
-  const shown = all.filter((line) => !isBlank(line))
-  new Budget(EXAMPLE_CHARS).keep(ends(shown, 1, 2))
+  const errors = keepAlarms(bySeverity.get('error') ?? [], { named: 60, numbered: 24 }, new Budget(ERROR_CHARS))
+  const warnings = keepAlarms(bySeverity.get('warning') ?? [], { named: 12, numbered: 8 }, new Budget(WARNING_CHARS))
+  const near = surroundings(all, new Set(errors.concat(marked)))
+  const { kinds, rare } = keepOrdinary(bySeverity.get('none') ?? [], near)
+  new Budget(RECORD_CHARS).keep(recordsOf(all, new Set(errors.concat(warnings, rare))))
+  new Budget(EXAMPLE_CHARS).keep(ends(filled, 1, 2))
+  // A command that fails with no error in sight, as a formatter's check does, has said why in its ordinary lines.
+  const unexplained = Boolean(exitCode) && errors.length + marked.length < 3
+  listNames(kinds, unexplained ? 4 * NAME_CHARS : NAME_CHARS)
 }
 
-function keepOrdinary(lines: Line[], near: Map<Line, number>): void {
+/** Returns the kinds of line that were folded, and the lines that stood out from them. */
+function keepOrdinary(lines: Line[], near: Map<Line, number>): { kinds: Family[][]; rare: Line[] } {
   const { families, odd, outliers, single } = findTemplates(lines)
   const routine = families.filter((family) => isTemplate(family) && !explainsFailures(family, near))
   const folded = new Set(routine.flatMap((family) => family.lines))
   const explanation = [...near].filter(([line]) => !folded.has(line) && !line.failure).sort((a, b) => a[1] - b[1])
   new Budget(EXPLANATION_CHARS).keep(explanation.map(([line]) => line))
-  new Budget(ODD_CHARS).keep(odd.sort(byScore).map(({ line }) => line))
-  new Budget(ODD_CHARS).keep(ends(outliers.sort(byScore), MAX_OUTLIERS, 0).map(({ line }) => line))
+  new Budget(2 * SINGLE_CHARS).keep(variedRows(lines, folded))
 
+  const rare = [...ends(outliers.sort(byScore), MAX_OUTLIERS, 0), ...odd.sort(byScore)].map(({ line }) => line)
+  new Budget(ODD_CHARS).keep(rare)
   const kinds = [...groupBy(routine, (family) => family.kind).values()]
   new Budget(EXAMPLE_CHARS).keep(kinds.map((kind) => kind[0]!.lines[0]!))
   const loose = families.filter((family) => !isTemplate(family)).flatMap((family) => family.lines)
   new Budget(SINGLE_CHARS).keep(fromBothEnds(single.concat(loose).sort((a, b) => a.number - b.number)))
+  return { kinds, rare: rare.filter((line) => line.fate === 'keep') }
 }
 
 /** Lines of prose or code may start alike by chance. A template has about as much that is fixed as varies. */
@@ -54,5 +65,5 @@ function isTemplate({ constants, words, variables }: Family): boolean {
 
 /** `Expected: 5` has a template too, but unlike a line of a log it is found only beside a failure. */
 function explainsFailures({ lines }: Family, near: Map<Line, number>): boolean {
-  return lines.filter((line) => near.has(line)).length >= 0.8 * lines.length
+  return near.size > 0 && lines.filter((line) => near.has(line)).length >= 0.8 * lines.length
 }

@@ -1,13 +1,14 @@
 import { ends, groupBy } from '../collections.js'
-import { addDigest, isBlank, type Line } from '../line.js'
-import { PREFIX } from '../marks.js'
+import { isBlank, type Line } from '../line.js'
 import { type Budget, fromBothEnds } from './budget.js'
+import { noteCount } from './names.js'
 import { byScore } from './outliers.js'
 import { type Family, findTemplates } from './templates.js'
 
 /** How far a failure's explanation is looked for, in lines. Runners print it after the verdict, a few before. */
 const LINES_AFTER = 30
 const LINES_BEFORE = 5
+const NAME_CHARS = 4000
 
 export interface Allowance {
   /** Lines shown of a kind that differ in a name, such as failing tests. */
@@ -27,7 +28,7 @@ export function keepAlarms(alarms: Line[], allowance: Allowance, budget: Budget)
   for (const kind of kinds) {
     for (const family of kind) budget.keep(sample(family, allowance, kind.length))
   }
-  for (const family of families) noteCount(family)
+  for (const kind of kinds) noteCount(kind[0]!.lines[0]!, kind, NAME_CHARS / kinds.length)
   return alarms.filter((line) => line.fate === 'keep')
 }
 
@@ -36,11 +37,6 @@ function sample({ lines, variables }: Family, { named, numbered }: Allowance, si
   const allowed = Math.ceil((variables > 0 ? named : numbered) / siblings)
   if (distinct.length <= allowed) return distinct
   return variables > 0 ? ends(distinct, allowed - 1, 1) : ends(distinct, Math.ceil(allowed / 8), 1)
-}
-
-function noteCount({ lines }: Family): void {
-  const hidden = lines.filter((line) => line.fate !== 'keep').length
-  if (hidden >= 3 && lines[0]!.fate === 'keep') addDigest(lines[0]!, [`${PREFIX} ${hidden} more like this were cut`])
 }
 
 /** Each line near one of `failures`, with its distance. A recogniser's cut of a passing test ends the search. */

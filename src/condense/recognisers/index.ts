@@ -1,6 +1,7 @@
 import { keep, type Recogniser } from '../line.js'
 import { isHostLine } from '../marks.js'
 import { recogniseActivity } from './activity.js'
+import { recogniseConsole } from './console.js'
 import { recogniseDiagnostics } from './diagnostics/index.js'
 import { recogniseDiff } from './diff.js'
 import { recogniseGitLog } from './git-log.js'
@@ -28,6 +29,7 @@ export const RECOGNISERS: readonly Recogniser[] = [
   recogniseGitLog,
   recogniseGitStatus,
   recogniseTests,
+  recogniseConsole,
   recogniseDiagnostics,
   recogniseStacks,
   recogniseLongListing,

@@ -1,6 +1,7 @@
 /** Stack traces. The project's own frames are kept, and of the others the one where the error was raised. */
+import { READ_LIMIT } from '../alarm.js'
 import { ends } from '../collections.js'
-import { cut, indentOf, isOpen, keep, type Line, READ_LIMIT, type Recogniser } from '../line.js'
+import { cut, indentOf, isOpen, keep, type Line, type Recogniser } from '../line.js'
 
 /** JavaScript, the JVM and .NET; Vitest; Ruby. The innermost frame is the first. */
 const FRAME = /^\s+(?:at \S.*(?:\)|:\d+|\]|\) \{)$|❯ .*:\d+:\d+$|(?:from |# )?\S+:\d+:in )/

@@ -1,7 +1,7 @@
 /** Test runners. A test is cut only on the runner's own mark of a pass, whatever its name says. */
-import { severityOf } from '../alarm.js'
+import { READ_LIMIT, severityOf } from '../alarm.js'
 import { ends } from '../collections.js'
-import { cut, indentOf, isBlank, isOpen, keep, type Line, READ_LIMIT, type Recogniser } from '../line.js'
+import { cut, indentOf, isBlank, isOpen, keep, type Line, type Recogniser } from '../line.js'
 
 const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'))
 

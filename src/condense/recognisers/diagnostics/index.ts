@@ -14,6 +14,7 @@ const PLACES_CHARS = 8000
 /** An error that occurs no more often than this is shown each time. */
 const FEW_ERRORS = 3
 const MAX_NOTES = 2
+const MAX_CALLERS = 10
 
 export const recogniseDiagnostics: Recogniser = (lines) => {
   const findings = parseFindings(lines)
@@ -31,7 +32,7 @@ export const recogniseDiagnostics: Recogniser = (lines) => {
     if (count === 0) for (const finding of others) unnamed.push(finding)
     else if (others.length > 0) {
       const digest = describePlaces(kind[0]!, others, placesRoom)
-      addDigest(kind[0]!.body.findLast((line) => line.fate === 'keep') ?? kind[0]!.head.at(-1)!, digest)
+      addDigest(kind[0]!.body.at(-1) ?? kind[0]!.head.at(-1)!, digest)
       size += digest.join('').length
     }
   }
@@ -63,9 +64,12 @@ function show({ head, heading, leadIn, body, notes, warning }: Finding, inFull: 
 /** Cuts what is left of the findings of one kind. A line of a body that is neither source nor a repeat stays open. */
 function hide(kind: Finding[]): void {
   const seen = new Set<string>()
+  const callers = new Set<string>()
   for (const finding of kind) {
     finding.head[0]!.failure = !finding.warning
     if (finding.heading) cut(finding.heading)
+    // An error inside a library's template is the fault of the line that used it.
+    if (!finding.warning && SYSTEM_PATH.test(finding.path)) for (const line of finding.leadIn) keepIfNew(line, callers)
     for (const { leadIn, head, body } of [finding, ...finding.notes]) {
       leadIn.forEach(cut)
       head.forEach(cut)
@@ -76,6 +80,12 @@ function hide(kind: Finding[]): void {
       })
     }
   }
+}
+
+function keepIfNew(line: Line, seen: Set<string>): void {
+  if (SYSTEM_PATH.test(line.text) || seen.has(line.text) || seen.size >= MAX_CALLERS) return
+  keep(line)
+  seen.add(line.text)
 }
 
 function nameFiles(findings: Finding[]): void {

@@ -1,5 +1,6 @@
 /** Reads the three layouts that compilers and linters use for a finding. */
-import { indentOf, isBlank, isOpen, type Line, READ_LIMIT } from '../../line.js'
+import { READ_LIMIT } from '../../alarm.js'
+import { indentOf, isBlank, isOpen, type Line } from '../../line.js'
 
 const PATH = String.raw`((?:[A-Za-z]:)?[^\s:()[\]"']{0,300}\.[A-Za-z][\w+]{0,9}|/[^\s:]{1,300})`
 /** `a.c:1:2: message` (gcc, go vet, mypy, javac, Biome), `a.ts(1,2): message` (tsc), `[ERROR] A.java:[1,2] message`. */
@@ -99,7 +100,10 @@ function bodyAt(lines: Line[], start: number): Line[] {
 
 /** Source in a gutter, the marks under it, or bare source that has such marks under it. */
 export function isExcerpt(lines: Line[], at: number): boolean {
-  return EXCERPT.test(lines[at]!.text.slice(0, 200)) || /^\s*\^[\^~]*\s*$/.test(lines[at + 1]?.text ?? '')
+  const afterGutter = /^ +[-+] /.test(lines[at]!.text) && /^[ \d]+\|/.test(lines[at - 1]?.text ?? '')
+  return (
+    afterGutter || EXCERPT.test(lines[at]!.text.slice(0, 200)) || /^\s*\^[\^~]*\s*$/.test(lines[at + 1]?.text ?? '')
+  )
 }
 
 export function isRemark({ text }: Line): boolean {

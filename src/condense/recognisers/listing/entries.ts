@@ -57,11 +57,11 @@ function describe(files: Entry[], room: number): string[] {
   const spare = room - folders.reduce((sum, { folder }) => sum + folder.length, 0)
   const limit = largestListed(groups, spare)
   // With only a heap or two there is no structure to show, and some names say more than a count.
-  const heaps = groups.filter((names) => names.length > limit).length
+  const heaps = groups.filter((names) => names.length > limit || isGenerated(names)).length
   const heapRoom = heaps <= 3 && room >= DIGEST_CHARS ? WHOLE_CHARS / heaps : 0
   const described = folders.map(({ folder, types }) => {
     const parts = types.map(({ type, names }) => {
-      if (names.length <= limit) return names.join(' ')
+      if (names.length <= limit && !isGenerated(names)) return names.join(' ')
       const count = `${names.length} ${type ? `*${type}` : 'others'}`
       return heapRoom ? `${count} (${listWithin(names, heapRoom, ' ')})` : count
     })
@@ -69,6 +69,11 @@ function describe(files: Entry[], room: number): string[] {
     return lone ? folder + parts[0] : `${folder || './'}: ${listWithin(parts, WHOLE_CHARS + room)}`
   })
   return [listWithin(described, 2 * WHOLE_CHARS, '\n')]
+}
+
+/** Names with a hash in them are dear in tokens and tell nothing. */
+function isGenerated(names: string[]): boolean {
+  return names.length > 1 && names.every((name) => /[0-9a-f]{8}/.test(name))
 }
 
 /** Names each file's folder, cut off at the greatest depth that leaves few enough folders to show. */

@@ -1,0 +1,36 @@
+import { listWithin } from '../collections.js'
+import { addDigest, type Line } from '../line.js'
+import { PREFIX } from '../marks.js'
+import type { Family } from './templates.js'
+
+/** `Compiling x` and `[3/9] Linking y` tell of work in hand. `reformatted x` and a table's row are results. */
+const IN_PROGRESS = /^[^a-z]*[a-z]+ing\b/i
+const RANDOM = /\d[a-z]+\d|[a-z]\d+[a-z]|[a-z][A-Z]{2}/
+
+/** The names that differ among the cut lines of `families`. */
+function hiddenNames(families: Family[]): string[] {
+  const names = families.flatMap((family) => family.names().filter((_, at) => family.lines[at]!.fate !== 'keep'))
+  return [...new Set(names)].filter(Boolean)
+}
+
+/** Under the example of each kind of result, lists what the cut lines were about, if the list is short enough. */
+export function listNames(kinds: Family[][], room: number): void {
+  let left = room
+  for (const kind of kinds) {
+    const example = kind[0]!.lines[0]!
+    if (example.fate !== 'keep' || kind[0]!.variables === 0 || IN_PROGRESS.test(example.text)) continue
+    const names = hiddenNames(kind)
+    const size = names.join(', ').length
+    if (names.length < 3 || size > left || names.filter((name) => RANDOM.test(name)).length > names.length / 3) continue
+    addDigest(example, [`${PREFIX} likewise: ${names.join(', ')}`])
+    left -= size
+  }
+}
+
+/** Under an error or a warning, says how many like it were cut and what they were about. */
+export function noteCount(example: Line, kind: Family[], room: number): void {
+  const hidden = kind.flatMap(({ lines }) => lines).filter((line) => line.fate !== 'keep').length
+  if (hidden < 3 || example.fate !== 'keep') return
+  const names = hiddenNames(kind)
+  addDigest(example, [`${PREFIX} ${hidden} more like this${names.length > 0 ? `: ${listWithin(names, room)}` : ''}`])
+}
