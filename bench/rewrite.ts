@@ -30,7 +30,11 @@ const CANDIDATES: Candidate[] = [
     facts: /\w[\w.-]+/g,
   },
   {
-    cases: withEach('jq', 'jq -c', ['.name', '.scripts', '.devDependencies', 'keys'].map((f) => `${f} package.json`)),
+    cases: withEach(
+      'jq',
+      'jq -c',
+      ['.name', '.scripts', '.devDependencies', 'keys'].map((f) => `${f} package.json`),
+    ),
     facts: /"[^"]*"/g,
   },
 ]

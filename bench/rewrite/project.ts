@@ -13,7 +13,9 @@ export const ENV = {
   LANG: 'C.UTF-8',
   GIT_CONFIG_GLOBAL: '/dev/null',
   ...Object.fromEntries(
-    ['AUTHOR', 'COMMITTER'].flatMap((role) => Object.entries(PERSON).map(([key, value]) => [`GIT_${role}_${key}`, value])),
+    ['AUTHOR', 'COMMITTER'].flatMap((role) =>
+      Object.entries(PERSON).map(([key, value]) => [`GIT_${role}_${key}`, value]),
+    ),
   ),
 }
 

@@ -23,6 +23,8 @@ export const condenseSettings = z.strictObject({
   exclude: texts,
   filters: z._default(z.record(z.string(), filter), {}),
   repeats: z._default(z.boolean(), true),
+  /** With the `rtk` feature on, whether rtk does the compressing. */
+  rtk: z._default(z.boolean(), true),
 })
 
 export type CondenseSettings = z.output<typeof condenseSettings>

@@ -1,0 +1,19 @@
+import { quoteWords } from '../../condense/command.js'
+import { createRuntime } from '../../tools/runtime.js'
+import { explain, formatExplanation } from '../../tools/shorten/explain.js'
+import { parseFlags, print, UsageError } from '../command.js'
+
+export const help = `Usage: winnow explain [--json] "COMMAND"
+
+Says whether a shell command would be rewritten and its output condensed, and why. The command is not run.
+
+  --json   Print { command, runs, rewrite: { applied, source, fallsBack, reasons }, condense: { applied, filters, reason } }`
+
+export async function run(args: string[]): Promise<number> {
+  const { values, positionals } = parseFlags(args, { json: { type: 'boolean' } })
+  const command = positionals.length === 1 ? positionals[0]! : quoteWords(positionals)
+  if (command.trim() === '') throw new UsageError('give a command in quotes, as in: winnow explain "git status".')
+  const explanation = await explain(createRuntime({ host: 'cli' }), command)
+  await print(`${values.json ? JSON.stringify(explanation) : formatExplanation(explanation)}\n`)
+  return 0
+}

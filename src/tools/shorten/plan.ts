@@ -1,0 +1,12 @@
+import { type Plan, planRewrite } from '../../condense/rewrite/index.js'
+import type { Runtime } from '../runtime.js'
+import { rtkProposal } from './rtk.js'
+
+/** How `command` would run under the settings as they stand. It runs nothing but `rtk rewrite`. */
+export async function planFor(runtime: Runtime, command: string, needsApproval = false): Promise<Plan> {
+  if (!runtime.enabled('rewrite')) return { reasons: ['the rewrite feature is off'] }
+  const { env } = runtime
+  const settings = runtime.settings().rewrite
+  const askRtk = runtime.enabled('rtk') && settings.rtk ? (text: string) => rtkProposal(text, env) : undefined
+  return planRewrite(command, { settings, env, needsApproval, askRtk })
+}
