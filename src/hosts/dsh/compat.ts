@@ -10,7 +10,11 @@ import type { ToolExecution } from '@deepseek-ai/dsh-tools'
 
 export const TESTED_VERSIONS = ['0.1.0-rc.8']
 
-type LaterSession = { snapshotEvents?(): readonly SessionEvent[]; eventAt?(seq: number): SessionEvent | undefined }
+type LaterSession = {
+  inheritedEventCount?: number
+  snapshotEvents?(): readonly SessionEvent[]
+  eventAt?(seq: number): SessionEvent | undefined
+}
 
 /** The whole log. 0.1.5 replaced `events` with `snapshotEvents()` and `eventAt()`. */
 export function sessionEvents(session: Session): readonly SessionEvent[] {
@@ -90,4 +94,23 @@ export async function saveSpill(
 /** The HTTP status with which the host would refuse this request. Its web interface has a login by 0.2. */
 export function hostRejection(ctx: Context, request: IncomingMessage): number | undefined {
   return ctx.get('connection')?.requestRejection?.(request)
+}
+
+const LOCAL_SERVICES = { fs: ['LocalFileSystem', 'SandboxedFileSystem'], subprocess: ['LocalSubprocessRuntime'] }
+
+/**
+ * Whether this agent's files and programs are on this machine. The host has no flag for that, and remote providers
+ * often extend the local ones, so only the host's own classes count.
+ */
+export function isLocal(ctx: Context, agent: Agent | undefined): boolean {
+  return [ctx, agent?.ctx ?? ctx].every((scope) =>
+    Object.entries(LOCAL_SERVICES).every(([service, classes]) =>
+      classes.includes(scope.get(service)?.constructor.name),
+    ),
+  )
+}
+
+/** How many events a fork took over from its parent. */
+export function inheritedEvents(session: Session): number {
+  return (session as LaterSession).inheritedEventCount ?? session.header.seedLength ?? 0
 }

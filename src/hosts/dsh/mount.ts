@@ -1,5 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { createRuntime, type Runtime } from '../../tools/runtime.js'
+import { userEnvironment } from './environment.js'
 import type { DshFeature, DshHost } from './host.js'
 import { createOwnTools } from './own-tools.js'
 
@@ -51,7 +52,7 @@ function mountFeature(name: string, feature: DshFeature, host: DshHost): void {
 
 export async function mountWinnow(context: unknown, hostConfig: unknown): Promise<void> {
   const ctx = context as Context
-  const runtime = createRuntime({ host: 'dsh', hostConfig })
+  const runtime = createRuntime({ host: 'dsh', hostConfig, env: userEnvironment(ctx) })
   const features = await Promise.all(FEATURES.map(async (name) => ({ name, feature: await load(name, runtime) })))
   const host = { ctx, runtime, ownTools: createOwnTools(ctx, runtime) }
   for (const { name, feature } of features) if (feature) mountFeature(name, feature, host)
