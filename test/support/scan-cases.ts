@@ -2,7 +2,19 @@
 import fc from 'fast-check'
 
 const LETTERS = [...'aabbcksKSAB_01 -.é', 'É', 'ſ', '\u212a', 'ß', 'σ', 'ς', 'Σ', '中', '😀', '\u0301', '\u00a0', '\t']
-const WORDS = ['task', 'Task', 'TASKS', 'taſ\u212a', 'abab', 'backs', 'a_b0', 'école', 'ÉCOLE']
+const WORDS = [
+  'task',
+  'Task',
+  'TASKS',
+  'taſ\u212a',
+  'abab',
+  'backs',
+  'a_b0',
+  'école',
+  'ÉCOLE',
+  'Back_0'.repeat(3),
+  'abc10'.repeat(17),
+]
 const BROKEN = [[0xff], [0x80], [0xc3], [0xe4, 0xb8], [0xed, 0xa0, 0x80], [0xc0, 0xaf], [0xf4, 0x90, 0x80, 0x80]]
 const split = (text: string) => text.trim().split(/\s+/)
 const CLASSES = split(String.raw`

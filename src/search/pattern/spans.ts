@@ -15,9 +15,18 @@ const finders = new WeakMap<Automaton, SpanFinder>()
 
 /** The byte ranges that ripgrep would colour in `line`, which has no terminator. Empty matches are left out. */
 export function matchSpans({ automaton }: Program, line: Uint8Array): Span[] {
+  return finderOf(automaton).all(line)
+}
+
+/** The first match in `line`, even an empty one. To tell which of many lines match, a `Scanner` is far quicker. */
+export function firstSpan({ automaton }: Program, line: Uint8Array): Span | undefined {
+  return finderOf(automaton).first(line, 0)
+}
+
+function finderOf(automaton: Automaton): SpanFinder {
   const finder = finders.get(automaton) ?? new SpanFinder(automaton)
   finders.set(automaton, finder)
-  return finder.all(line)
+  return finder
 }
 
 /** A Pike VM: all threads run in step, ordered by preference, and each remembers where it began. */
@@ -49,7 +58,7 @@ class SpanFinder {
     return spans
   }
 
-  private first(line: Uint8Array, from: number): Span | undefined {
+  first(line: Uint8Array, from: number): Span | undefined {
     const { stepper, threads, automaton } = this
     let span: Span | undefined
     let length = 0

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest'
 import { compilePattern } from '../../../src/search/pattern/compile.js'
-import { matchSpans } from '../../../src/search/pattern/spans.js'
+import { firstSpan, matchSpans } from '../../../src/search/pattern/spans.js'
 import { Scanner } from '../../../src/search/scan/scanner.js'
 import { scan } from '../../support/scan-oracle.js'
 
@@ -75,4 +75,9 @@ it('gives up on spans rather than read a long line again for each', () => {
   const spans = matchSpans(compilePattern({ pattern: 'a.*z|a' }), Buffer.alloc(50_000, 'a'))
   expect(spans[0]).toEqual([0, 1])
   expect(spans.length).toBeLessThan(20)
+})
+
+it('tells an empty first match from none', () => {
+  const program = compilePattern({ pattern: '^$|\\b' })
+  expect(['', ' a', ' '].map((line) => firstSpan(program, Buffer.from(line)))).toEqual([[0, 0], [1, 1], undefined])
 })
