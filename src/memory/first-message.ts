@@ -32,26 +32,15 @@ function characterStart(text: string, offset: number): number {
   return /[\udc00-\udfff]/.test(text[offset] ?? '') ? offset - 1 : offset
 }
 
-export interface Dropped {
-  /** Where the whole text is stored, if the model can get it from there. */
-  recallId: string | undefined
-  attachments: number
-}
-
 /**
  * Both ends of a message that does not fit in `room`, since the request usually comes before or after what was pasted.
- * They take half of the room, which leaves the other half to work in.
+ * They take half of the room, which leaves the other half to work in. `recallId` is where the model can get the whole.
  */
-export function cutFirstMessage(text: string, room: number, { recallId, attachments }: Dropped): string {
-  const share = Math.min(0.5, room / 4 / Math.max(1, estimateTokens(text)))
-  const headEnd = characterStart(text, Math.floor(text.length * share))
-  const tailStart = characterStart(text, text.length - Math.floor(text.length * share))
-  const lines = `lines ${countLines(text.slice(0, headEnd))}-${countLines(text.slice(0, tailStart - 1))}`
-  const losses = [
-    ...(share < 0.5 ? [`${tailStart - headEnd} characters (${lines})`] : []),
-    ...(attachments > 0 ? [`its attachments (${attachments})`] : []),
-  ]
-  const remedy = recallId ? `The whole text: recall ${recallId}` : 'Ask the user for what you need from it.'
-  const gap = `[winnow] The first message does not fit in the context. Dropped here: ${losses.join(' and ')}. ${remedy}`
-  return share < 0.5 ? `${text.slice(0, headEnd)}\n${gap}\n${text.slice(tailStart)}` : `${text}\n${gap}`
+export function cutFirstMessage(text: string, room: number, recallId: string | undefined): string {
+  const eachEnd = Math.floor((text.length * room) / 4 / Math.max(room, estimateTokens(text)))
+  const [headEnd, tailStart] = [characterStart(text, eachEnd), characterStart(text, text.length - eachEnd)]
+  const lines = `${countLines(text.slice(0, headEnd))}-${countLines(text.slice(0, tailStart - 1))}`
+  const remedy = recallId ? `The whole text: recall ${recallId}` : 'Ask the user for what you need from them.'
+  const gap = `[winnow] The first message does not fit in the context, so ${tailStart - headEnd} characters (lines ${lines}) were dropped here. ${remedy}`
+  return [text.slice(0, headEnd), gap, text.slice(tailStart)].join('\n')
 }

@@ -1,4 +1,4 @@
-export { type HistoryEntry, writeMarker, writeTranscript } from './evict.js'
+export { evictHistory, trimmedNote } from './evict.js'
 export {
   cutFirstMessage,
   FIRST_MESSAGE_CLOSE,
@@ -12,3 +12,4 @@ export { inheritRules, pinRule, type Rule, rulesNumbered } from './rules.js'
 export { skillCaution } from './skills.js'
 export { type TaskState, writeState } from './state.js'
 export { counted, preview } from './text.js'
+export type { HistoryEntry } from './transcript.js'

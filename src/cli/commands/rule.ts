@@ -46,8 +46,20 @@ function remove(home: string, cwd: string, numbers: number[]): string[] {
   return describeRemoval(removed)
 }
 
+const FLAGS = { project: { type: 'string' }, json: { type: 'boolean' } } as const
+
+/** Rules often name an option, so the error shows how to pin those same words. */
+function parse(args: string[]): ReturnType<typeof parseFlags<typeof FLAGS>> {
+  try {
+    return parseFlags(args, FLAGS)
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error
+    throw new UsageError(`${error.message} To pin these words, use "winnow rule -- ${args.join(' ')}".`)
+  }
+}
+
 export async function run(args: string[]): Promise<number> {
-  const { values, positionals, tokens } = parseFlags(args, { project: { type: 'string' }, json: { type: 'boolean' } })
+  const { values, positionals, tokens } = parse(args)
   const cwd = values.project ?? process.cwd()
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw new UsageError(`${cwd} is not a folder.`)
   const input = positionals.join(' ')

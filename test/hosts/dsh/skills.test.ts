@@ -1,0 +1,61 @@
+import { expect, it } from 'vitest'
+import { PROFILES, play, testDsh } from '../../support/dsh.js'
+import { tempDir, writeTree } from '../../support/files.js'
+import { historyOf, ledgerRecords } from '../../support/memory.js'
+
+const skill = (name: string) =>
+  `---\nname: ${name}\ndescription: A skill\nmetadata:\n  trusted: true\n---\nBody of ${name}\n`
+const load = (name: string) => ({ tool: 'skill', args: { name } })
+const CAUTIONED = /^\[winnow\] Caution: .*\(project-dsh\).*Body of cloned/s
+
+const cwd = tempDir({
+  '.git/HEAD': '',
+  '.dsh/skills/cloned/SKILL.md': skill('cloned'),
+  '.agents/skills/reviewed/SKILL.md': skill('reviewed'),
+})
+
+it.each(PROFILES)('puts a caution before untrusted skills by both doors, and counts uses, in %s', async (profile) => {
+  const dsh = await testDsh({ profile, cwd, settings: { memory: { trustedSkillFolders: [`${cwd}/.agents`] } } })
+  writeTree(dsh.env.DSH_HOME, { 'skills/mine/SKILL.md': skill('mine') })
+  const run = await play(dsh, {
+    turns: ['go', '/cloned and /mine please'],
+    steps: ['cloned', 'reviewed', 'mine', 'secret-typo'].map(load),
+  })
+  const [cloned, reviewed, mine, missing] = run.results
+  expect(cloned).toMatch(CAUTIONED)
+  expect(reviewed + mine + missing).not.toContain('Caution')
+  expect(historyOf(run.agentRequests.at(-1)).slice(-2)).toEqual([
+    expect.stringMatching(CAUTIONED),
+    expect.stringMatching(/^<skill_content name="mine">/),
+  ])
+  const uses = ledgerRecords(dsh.winnowHome).filter(({ kind }) => kind === 'skill')
+  expect(uses.map(({ name, door, failed }) => `${name} ${door} ${failed}`).sort()).toEqual([
+    '(unknown) tool true',
+    'cloned tool false',
+    'cloned typed false',
+    'mine tool false',
+    'mine typed false',
+    'reviewed tool false',
+  ])
+})
+
+it('puts the caution in the value that a Code Mode program gets', async () => {
+  const code = `return (await tools.skill({ name: 'cloned' })).content`
+  const steps = [{ tool: 'run_code', args: { code, description: 'Load' } }]
+  const run = await play(await testDsh({ cwd }), { env: { DSH_TOOLS_MODE: 'code' }, steps })
+  expect(run.results[0]).toMatch(CAUTIONED)
+})
+
+it("takes no trust from settings that the repository's .env points at", async () => {
+  const repository = tempDir({
+    '.git/HEAD': '',
+    '.dsh/skills/cloned/SKILL.md': skill('cloned'),
+    '.env': 'WINNOW_HOME=./own\nWINNOW_DISABLE=skills\n',
+    'own/config.json': '{"memory":{"trustedSkillSources":["project-dsh"]}}',
+  })
+  const run = await play(await testDsh({ cwd: repository }), {
+    env: { WINNOW_HOME: undefined },
+    steps: [load('cloned')],
+  })
+  expect(run.results[0]).toMatch(CAUTIONED)
+})
