@@ -13,8 +13,9 @@ function characterStart(bytes: Buffer, offset: number): number {
   return at
 }
 
-function numbered({ number, bytes, skipBytes, matchAt = 0 }: SelectedLine): Buffer {
-  const start = bytes.length <= EXCERPT_BYTES ? 0 : characterStart(bytes, Math.max(0, matchAt - EXCERPT_BYTES / 2))
+function numbered({ number, bytes, skipBytes, matchAt }: SelectedLine): Buffer {
+  const start =
+    bytes.length <= EXCERPT_BYTES ? 0 : characterStart(bytes, Math.max(0, (matchAt?.() ?? 0) - EXCERPT_BYTES / 2))
   const end = characterStart(bytes, start + EXCERPT_BYTES)
   const label = start + skipBytes > 0 ? `${number}+${start + skipBytes}` : number
   const text = bytes.toString('utf8', start, end).replace(/\n$/, '')

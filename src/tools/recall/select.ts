@@ -16,7 +16,7 @@ export interface SelectedLine {
   bytes: Buffer
   skipBytes: number
   /** Where in `bytes` the first match starts, when there is a `grep`. */
-  matchAt?: number
+  matchAt?: () => number
 }
 
 export interface Selection {
@@ -25,18 +25,20 @@ export interface Selection {
   selectedLines: number
 }
 
-/** Where the first match in a line starts, or -1. */
-type Finder = (line: Buffer) => number
+/** Undefined for a line that does not match. */
+type Finder = (line: Buffer) => SelectedLine['matchAt']
 
 async function finderFor(pattern: string): Promise<Finder> {
-  const [{ compilePattern }, { matchSpans }] = await Promise.all([
-    import('../../search/pattern/compile.js'),
-    import('../../search/pattern/spans.js'),
-  ])
+  const { compilePattern, matchSpans, Scanner } = await import('../../search/index.js')
   const program = compilePattern({ pattern, smartCase: true })
-  return (line) => {
-    const terminator = line.at(-1) !== 10 ? 0 : line.at(-2) === 13 ? 2 : 1
-    return matchSpans(program, line.subarray(0, line.length - terminator))[0]?.[0] ?? -1
+  const scanner = new Scanner()
+  scanner.begin(program, {})
+  return (terminated) => {
+    const line = terminated.subarray(0, terminated.at(-1) !== 10 ? Infinity : terminated.at(-2) === 13 ? -2 : -1)
+    const block = scanner.reserve(line.length + 1)
+    block[line.copy(block)] = 10
+    if (scanner.scanBlock(line.length + 1, { firstLine: 1 }) === 0) return undefined
+    return () => matchSpans(program, line)[0]?.[0] ?? 0
   }
 }
 
@@ -59,7 +61,7 @@ export async function selectLines(
       const skipBytes = range.first === number ? range.skipBytes : 0
       const bytes = original.subarray(Math.min(start + skipBytes, end), end)
       const matchAt = find?.(bytes)
-      if (matchAt !== -1) {
+      if (matchAt || !find) {
         selection.selectedLines++
         take({ number, bytes, skipBytes, matchAt })
       }

@@ -1,0 +1,172 @@
+import { parseArgs } from 'node:util'
+import type { GrepQuery } from '../../search/index.js'
+
+/** A command line in ripgrep's terms. An undefined switch follows ripgrep's default for the output's destination. */
+export interface RgOptions {
+  query: GrepQuery & { pattern: string[]; globs: string[]; types: string[] }
+  paths: string[]
+  mode: 'lines' | 'json' | 'count' | 'files-with-matches' | 'files' | 'quiet' | 'help'
+  onlyMatching: boolean
+  maxCount: number
+  lineNumbers?: boolean
+  fileNames?: boolean
+  heading?: boolean
+  colour?: boolean
+  /** The values of the caller's own flags. */
+  extra: Record<string, string>
+}
+
+export class RgUsageError extends Error {}
+
+interface Flag {
+  short?: string
+  /** What the help calls the flag's value, if it takes one. */
+  value?: string
+  /** Flags without help are accepted for the sake of habit. */
+  help?: string
+  apply(options: RgOptions, value: string): unknown
+}
+
+function count(value: string): number {
+  if (!/^=?\d+$/.test(value)) throw new RgUsageError(`takes a whole number, not ${JSON.stringify(value)}`)
+  return Number(value.replace('=', ''))
+}
+
+function oneOf(value: string, ...allowed: string[]): string {
+  if (!allowed.includes(value)) throw new RgUsageError(`takes ${allowed.join(' or ')}, not ${JSON.stringify(value)}`)
+  return value
+}
+
+const set =
+  (values: Partial<RgOptions>): Flag['apply'] =>
+  (options) =>
+    Object.assign(options, values)
+const ask =
+  (values: Partial<GrepQuery>): Flag['apply'] =>
+  (options) =>
+    Object.assign(options.query, values)
+const lines =
+  (key: 'before' | 'after' | 'context'): Flag['apply'] =>
+  (options, value) =>
+    Object.assign(options.query, { [key]: count(value) })
+
+const FLAGS: Record<string, Flag> = {
+  regexp: {
+    short: 'e',
+    value: 'PATTERN',
+    help: 'A pattern; may be repeated',
+    apply: (o, v) => o.query.pattern.push(v),
+  },
+  'ignore-case': { short: 'i', help: 'Ignore case', apply: ask({ ignoreCase: true, smartCase: false }) },
+  'smart-case': {
+    short: 'S',
+    help: 'Ignore case unless the pattern has a capital',
+    apply: ask({ ignoreCase: false, smartCase: true }),
+  },
+  'case-sensitive': { short: 's', apply: ask({ ignoreCase: false, smartCase: false }) },
+  'fixed-strings': { short: 'F', help: 'Take the pattern literally', apply: ask({ literal: true }) },
+  'word-regexp': { short: 'w', help: 'Match whole words', apply: ask({ word: true }) },
+  glob: {
+    short: 'g',
+    value: 'GLOB',
+    help: 'Search these files; !GLOB leaves them out',
+    apply: (o, v) => o.query.globs.push(v),
+  },
+  type: {
+    short: 't',
+    value: 'TYPE',
+    help: 'Search files of this type, such as ts or py',
+    apply: (o, v) => o.query.types.push(v),
+  },
+  hidden: { short: '.', help: 'Search hidden files too', apply: ask({ hidden: true }) },
+  'no-ignore': { help: 'Search ignored files too', apply: ask({ noIgnore: true }) },
+  unrestricted: {
+    short: 'u',
+    apply: (o) => Object.assign(o.query, { noIgnore: true }, o.query.noIgnore && { hidden: true }),
+  },
+  'after-context': { short: 'A', value: 'N', help: 'Show N lines after each match', apply: lines('after') },
+  'before-context': { short: 'B', value: 'N', help: 'Show N lines before each match', apply: lines('before') },
+  context: { short: 'C', value: 'N', help: 'Show N lines on both sides', apply: lines('context') },
+  'max-count': {
+    short: 'm',
+    value: 'N',
+    help: 'At most N matches a file',
+    apply: (o, v) => Object.assign(o, { maxCount: count(v) }),
+  },
+  'only-matching': { short: 'o', help: 'Print only the matched text', apply: set({ onlyMatching: true }) },
+  'files-with-matches': {
+    short: 'l',
+    help: 'Print only the names of files that match',
+    apply: set({ mode: 'files-with-matches' }),
+  },
+  count: { short: 'c', help: 'Print the number of matching lines in each file', apply: set({ mode: 'count' }) },
+  files: { help: 'Print the files that would be searched', apply: set({ mode: 'files' }) },
+  quiet: { short: 'q', help: 'Print nothing', apply: set({ mode: 'quiet' }) },
+  json: { help: 'Print { matches, total, skipped }', apply: set({ mode: 'json' }) },
+  'line-number': { short: 'n', help: 'Show line numbers (-N hides them)', apply: set({ lineNumbers: true }) },
+  'no-line-number': { short: 'N', apply: set({ lineNumbers: false }) },
+  'with-filename': { short: 'H', help: 'Show file names (-I hides them)', apply: set({ fileNames: true }) },
+  'no-filename': { short: 'I', apply: set({ fileNames: false }) },
+  heading: { help: 'Group by file (--no-heading does not)', apply: set({ heading: true }) },
+  'no-heading': { apply: set({ heading: false }) },
+  color: {
+    value: 'WHEN',
+    help: 'auto, always or never',
+    apply: (o, v) =>
+      Object.assign(o, { colour: oneOf(v, 'auto', 'always', 'never') === 'auto' ? undefined : v === 'always' }),
+  },
+  sort: { value: 'path', apply: (_o, v) => oneOf(v, 'path') },
+  'no-config': { apply: set({}) },
+  help: { short: 'h', apply: set({ mode: 'help' }) },
+}
+
+export function rgFlagHelp(): string {
+  const rows = Object.entries(FLAGS).flatMap(([name, { short, value, help }]) =>
+    help ? `  ${`${short ? `-${short},` : '   '} --${name} ${value ?? ''}`.padEnd(28)}${help}` : [],
+  )
+  return rows.join('\n')
+}
+
+function applyFlag(options: RgOptions, flag: Flag | undefined, value: string | undefined): void {
+  if (!flag) throw new RgUsageError('is not a flag here. To search for text that starts with a dash, put -e before it')
+  if (flag.value && value === undefined) throw new RgUsageError('needs a value')
+  if (!flag.value && value !== undefined) throw new RgUsageError('takes no value')
+  flag.apply(options, value ?? '')
+}
+
+/** `extraFlags` are long flags with a value that only the caller knows. Where two flags conflict, the last wins. */
+export function parseRgFlags(args: string[], extraFlags: string[] = []): RgOptions {
+  const flags = new Map(Object.entries(FLAGS))
+  for (const name of extraFlags)
+    flags.set(name, { value: name, apply: (o, v) => Object.assign(o.extra, { [name]: v }) })
+  const types = [...flags].map(([name, { short, value }]) => [
+    name,
+    { type: value ? 'string' : 'boolean', ...(short && { short }) },
+  ])
+  // Not strict, because a value may start with a dash, as in `-e --force`.
+  const { tokens, positionals } = parseArgs({ args, options: Object.fromEntries(types), strict: false, tokens: true })
+
+  const query = { pattern: [], globs: [], types: [] }
+  const options: RgOptions = {
+    query,
+    paths: positionals,
+    mode: 'lines',
+    onlyMatching: false,
+    maxCount: Infinity,
+    extra: {},
+  }
+  for (const token of tokens) {
+    if (token.kind !== 'option') continue
+    try {
+      applyFlag(options, flags.get(token.name), token.value)
+    } catch (error) {
+      throw new RgUsageError(`${token.rawName} ${(error as Error).message}.`)
+    }
+    if (options.mode === 'help') return options
+  }
+  if (options.query.pattern.length === 0 && options.mode !== 'files') {
+    if (positionals.length === 0) throw new RgUsageError('give a pattern to search for.')
+    options.query.pattern = options.paths.splice(0, 1)
+  }
+  return options
+}

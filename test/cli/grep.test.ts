@@ -1,0 +1,108 @@
+import { rgPath } from '@vscode/ripgrep'
+import { describe, expect, it } from 'vitest'
+import { run } from '../../harness/process.js'
+import { WINNOW_BIN, winnow } from '../support/cli.js'
+import { tempDir } from '../support/files.js'
+
+const cwd = tempDir({
+  '.git/HEAD': '',
+  '.gitignore': 'build/\n',
+  '.hidden': 'needle hidden\n',
+  'build/out.js': 'needle ignored\n',
+  'a.ts': 'one\nneedle two\nthree\nNeedle four needle\nfive\nsix\nseven\neight\nneedles nine\n--force (x)\n',
+  'src/b.py': 'needle\r\nnext\r\n',
+  'src/漢字.txt': 'é needle 漢\nlast without a line break',
+  'src/latin1.txt': Buffer.from('caf\xe9 needle\n', 'latin1'),
+  'data.bin': 'needle\0\n',
+})
+
+const real = (args) =>
+  run('sh', ['-c', 'exec "$@" </dev/null', 'sh', rgPath, '--no-config', '--sort=path', ...args], { cwd })
+
+describe('winnow grep prints what ripgrep prints', () => {
+  it.concurrent.each([
+    'needle',
+    '-n -i needle',
+    '-nS Needle',
+    '-i -s -w needle',
+    '-F (x)',
+    '-e --force -e last',
+    '-g *.ts -g *.py -g !src needle',
+    '-t py -tts needle',
+    '-n -C1 needle',
+    '-A2 -B 1 needle',
+    '-C2 -A0 -n --heading needle',
+    '-l needle',
+    '-c needle',
+    '-c needle a.ts',
+    '-n needle a.ts',
+    '-H needle a.ts',
+    '-n needle ./src a.ts missing',
+    '--hidden --no-ignore needle',
+    '-uu -l needle',
+    '-o -n n\\w+',
+    '-m1 needle',
+    '-q needle',
+    'needle data.bin',
+    '--files',
+    '--files -t py',
+    '--color=always --heading -n -C1 -i needle',
+    '--color always -c needle',
+    'absent',
+    '-g *.none needle',
+    '(',
+    '-t nope needle',
+  ])('%s', async (line) => {
+    const args = line.split(' ')
+    const [ours, theirs] = await Promise.all([winnow(['grep', ...args], { cwd }), real(args)])
+    expect(ours.stdoutBytes.toString('latin1')).toBe(theirs.stdoutBytes.toString('latin1'))
+    expect(ours.exitCode).toBe(theirs.exitCode)
+    expect(ours.stderr === '').toBe(theirs.stderr === '')
+  })
+})
+
+it('prints every match, as text or JSON, and stops quietly when the reader does', async () => {
+  const big = tempDir(
+    Object.fromEntries(Array.from({ length: 60 }, (_, index) => [`${index}.txt`, 'hit\n'.repeat(1000)])),
+  )
+  expect((await winnow(['grep', 'hit'], { cwd: big })).stdout.split('\n')).toHaveLength(60_001)
+  const { matches, total } = JSON.parse((await winnow(['grep', '--json', 'hit'], { cwd: big })).stdout)
+  expect([matches.length, total]).toEqual([60_000, 60_000])
+  const piped = await run('sh', ['-c', '"$0" "$1" grep hit | head -1', process.execPath, WINNOW_BIN], { cwd: big })
+  expect(piped).toMatchObject({ stdout: '0.txt:hit\n', stderr: '' })
+})
+
+it('uses colours, headings and line numbers on a terminal', async () => {
+  const command = `'${process.execPath}' '${WINNOW_BIN}' grep two`
+  const args = process.platform === 'linux' ? ['-qec', command, '/dev/null'] : ['-q', '/dev/null', 'sh', '-c', command]
+  const { stdout } = await run('script', args, { cwd, env: { PATH: process.env.PATH, TERM: 'xterm' } })
+  expect(stdout.replaceAll('\r', '')).toContain((await real(['--color=always', '--heading', '-n', 'two'])).stdout)
+})
+
+it.each([
+  [['grep'], 'give a pattern'],
+  [['grep', '-P', 'x'], '-P is not a flag here'],
+  [['grep', '-A', 'x', 'y'], '-A takes a whole number'],
+  [['grep', 'x', '-g'], '-g needs a value'],
+  [['glob', 'a.ts', 'b.ts', 'c.ts'], 'quote it'],
+  [['glob', '*', '--sort', 'size'], '--sort takes path or modified'],
+  [['gerp'], 'Did you mean "grep"'],
+])('explains the mistake in %j', async (args, message) => {
+  expect(await winnow(args, { cwd })).toMatchObject({
+    exitCode: 2,
+    stdout: '',
+    stderr: expect.stringContaining(message),
+  })
+})
+
+it('winnow glob lists what rg --files does', async () => {
+  expect((await winnow(['glob', '*.{js,txt}', '--no-ignore'], { cwd })).stdout).toBe(
+    (await real(['--files', '--no-ignore', '-g', '*.{js,txt}'])).stdout,
+  )
+  expect(JSON.parse((await winnow(['glob', '*.txt', 'src', '--limit', '1', '--json'], { cwd })).stdout)).toEqual({
+    paths: ['src/latin1.txt'],
+    total: 2,
+    skipped: [],
+  })
+  expect((await winnow(['glob', '*.none'], { cwd })).exitCode).toBe(1)
+})
