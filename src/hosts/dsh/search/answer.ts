@@ -1,0 +1,39 @@
+import type { SpillRef } from '@deepseek-ai/dsh-spill'
+import type { JsonValue, ToolDefinition } from '@deepseek-ai/dsh-tools'
+import type { Workspace } from '../../../search/index.js'
+
+/** One call of the host's `grep` or `glob`. */
+export interface SearchCall {
+  workspace: Workspace
+  /** The host's own definition, which renders the answer. */
+  tool: ToolDefinition
+  signal: AbortSignal
+  /** A program receives the value itself and expects all of it. */
+  forProgram: boolean
+}
+
+/**
+ * The host copies, validates and freezes a value on the main thread, which takes seconds for 200,000 matches. So the
+ * value holds only the page that the model sees, and `cut` holds what the host would have made of the rest.
+ */
+export interface Answer {
+  value: JsonValue
+  cut?: {
+    total: number
+    /** The text of the file that the model can read for the rest. Absent past `MAX_FULL_CHARS`. */
+    full?: string
+    render(saved: SpillRef | undefined): string
+  }
+  /** Lines to add below the host's text. */
+  hints: string[]
+}
+
+/** The most that is kept of a full result. The host's own limit on a command's output is the same. */
+export const MAX_FULL_CHARS = 64 * 2 ** 20
+
+/** How many results the tool shows, which its description states. If it does not, the host gets them all. */
+export function pageSize({ tool, forProgram }: SearchCall): number {
+  return forProgram
+    ? Infinity
+    : Number(/returns the first (\d+) (matches|paths)/i.exec(tool.description)?.[1] ?? Infinity)
+}

@@ -1,0 +1,31 @@
+import * as stock from '@deepseek-ai/dsh-tool-fs-search'
+import { type Answer, MAX_FULL_CHARS, pageSize, type SearchCall } from './answer.js'
+
+export async function glob(args: stock.GlobInput, call: SearchCall): Promise<Answer> {
+  const { workspace, signal } = call
+  const result = await workspace.glob({
+    pattern: args.pattern,
+    path: args.path,
+    globs: stock.GLOB_VCS_EXCLUDES.flatMap((name) => [`!**/${name}`, `!**/${name}/**`]),
+    hidden: true,
+    noIgnore: true,
+    sort: 'modified',
+    limit: Infinity,
+    signal,
+  })
+  const { total } = result
+  const root = args.path === undefined ? '.' : stock.toWorkdirRelative(args.path, workspace.root)
+  const paths = result.paths.map((path) => stock.toWorkdirRelative(path, workspace.root))
+  const size = pageSize(call)
+  if (total <= size) return { value: { root, paths }, hints: [] }
+
+  const items = paths.slice(0, size)
+  const full = paths.join('\n')
+  const render: NonNullable<Answer['cut']>['render'] = (saved) =>
+    stock.formatGlobOutput({ items, shown: total, total }, total, saved)
+  return {
+    value: { root, paths: items },
+    cut: { total, full: full.length > MAX_FULL_CHARS ? undefined : full, render },
+    hints: [],
+  }
+}

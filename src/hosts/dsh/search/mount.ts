@@ -1,0 +1,94 @@
+// The host's `grep` and `glob` stay registered, so their schemas, guidance, cards and restrictions are its own. Winnow
+// answers their calls before they reach ripgrep, and `next()` is always the way back to it.
+import type { PostToolDecision, ToolExecution, ToolExecutionResult } from '@deepseek-ai/dsh-tools'
+import { estimateTokens } from '../../../tokens/estimate.js'
+import { isLocal, saveSpill, textOf, workingDirectory } from '../compat.js'
+import type { DshHost } from '../host.js'
+import type { Answer } from './answer.js'
+import { failureFor } from './failure.js'
+import { isSearchTool, parseRequest } from './request.js'
+
+export const needs = ['tools']
+
+async function answer({ ctx, runtime }: DshHost, exec: ToolExecution): Promise<Answer | undefined> {
+  // The listener also fires for a tool that is restricted for this agent, and then there is no definition.
+  const tool = ctx.tools.get(exec.name, exec.agent)
+  const search = tool && runtime.enabled('search') && isLocal(ctx, exec.agent) && parseRequest(tool, exec.arguments)
+  if (!search) return undefined
+  const root = await workingDirectory(ctx, exec.agent, exec.signal)
+  const { openWorkspace } = await import('../../../search/index.js')
+  const workspace = await openWorkspace({ root, allowOutsideRoot: true })
+  return search({ workspace, tool, signal: exec.signal, forProgram: exec.parent !== undefined })
+}
+
+/** The text for an answer that the host's rendering of the page does not cover. */
+async function completeText(
+  { ctx, runtime }: DshHost,
+  exec: ToolExecution,
+  { cut, hints }: Answer,
+  page: string,
+): Promise<string> {
+  const saving = cut?.full === undefined ? undefined : saveSpill(ctx, exec, `${exec.name}-results.txt`, cut.full)
+  const saved = await saving?.catch((error) => void runtime.warn('a full search result could not be saved', error))
+  return [cut?.render(saved) ?? page, ...hints].join('\n')
+}
+
+async function complete(
+  host: DshHost,
+  exec: ToolExecution,
+  found: Answer,
+  result: ToolExecutionResult,
+  decision: PostToolDecision,
+): Promise<PostToolDecision> {
+  if (decision.kind !== 'accept' || 'value' in decision || result.isError) return decision
+  const { cut, hints } = found
+  // The card was made from the page alone, and no decision can replace it. On a frozen result this does nothing.
+  if (cut && result.meta) Reflect.set(result, 'meta', { ...Object(result.meta), total: cut.total, truncated: true })
+  if (decision.content) {
+    // Another plugin has rewritten the page, perhaps to hide something. Its text stands, with the true total.
+    const note = cut ? [{ type: 'text' as const, text: `\n(These are the first of ${cut.total} results.)` }] : []
+    return { ...decision, content: [...decision.content, ...note] }
+  }
+  if (!cut && hints.length === 0) return decision
+  return {
+    ...decision,
+    content: [{ type: 'text', text: await completeText(host, exec, found, textOf(result.content)) }],
+  }
+}
+
+export function mount(host: DshHost): void {
+  const { ctx, runtime } = host
+  const answered = new WeakMap<object, Answer>()
+
+  ctx.on('tools/execute', async (exec, next) => {
+    if (!isSearchTool(exec.name)) return next()
+    try {
+      const found = await answer(host, exec)
+      if (found) {
+        const hints = exec.parent ? [] : found.hints
+        answered.set(exec, { ...found, hints })
+        const conversation = exec.agent?.session.id
+        runtime.ledger.record({
+          feature: 'search',
+          conversation,
+          program: exec.name,
+          before: 0,
+          after: estimateTokens(hints.join('\n')),
+        })
+        return { isError: false, value: found.value, content: [] }
+      }
+    } catch (error) {
+      const failure = failureFor(exec.name, error)
+      if (failure) return failure
+      runtime.warn('search fell back to ripgrep', error)
+    }
+    return next()
+  })
+
+  ctx.on('tools/post-execute', async (exec, result, next) => {
+    const decision = await next()
+    const found = answered.get(exec)
+    answered.delete(exec)
+    return found ? complete(host, exec, found, result, decision) : decision
+  })
+}
