@@ -5,10 +5,11 @@ import { type Hints, isBlank, isOpen, type Line } from '../line.js'
 import { Budget, fromBothEnds } from './budget.js'
 import { listNames } from './names.js'
 import { byScore } from './outliers.js'
+import { listCutPlaces } from './places.js'
 import { recordsOf } from './records.js'
 import { cutRepeatedBlocks } from './repeats.js'
-import { variedRows } from './tables.js'
-import { type Family, findTemplates } from './templates.js'
+import { readTables } from './tables.js'
+import { type Family, findTemplates, isTemplate } from './templates.js'
 import { keepAlarms, surroundings } from './trouble.js'
 
 /** Characters for each sort of line. Output seldom has much of more than two sorts. */
@@ -18,9 +19,13 @@ const WARNING_CHARS = 4000
 const ODD_CHARS = 5000
 const RECORD_CHARS = 3000
 const SINGLE_CHARS = 12_000
+/** For lines like no others in a run of many tests. Away from any failure, they are mostly the names of passes. */
+const TEST_RUN_CHARS = 3000
 const EXAMPLE_CHARS = 1200
 const NAME_CHARS = 1500
 const MAX_OUTLIERS = 8
+/** The score of a line that is one of a very few exceptions among many. */
+const STRIKING = 30
 
 export function foldGeneral(all: Line[], { exitCode }: Hints): void {
   const marked = all.filter((line) => line.failure && line.fate === 'keep')
@@ -32,35 +37,38 @@ export function foldGeneral(all: Line[], { exitCode }: Hints): void {
   const errors = keepAlarms(bySeverity.get('error') ?? [], { named: 60, numbered: 24 }, new Budget(ERROR_CHARS))
   const warnings = keepAlarms(bySeverity.get('warning') ?? [], { named: 12, numbered: 8 }, new Budget(WARNING_CHARS))
   const near = surroundings(all, new Set(errors.concat(marked)))
-  const { kinds, rare } = keepOrdinary(bySeverity.get('none') ?? [], near)
+  const room = filled.slice(-20).some(countsManyTests) ? TEST_RUN_CHARS : SINGLE_CHARS
+  const { kinds, rare } = keepOrdinary(bySeverity.get('none') ?? [], near, room)
   new Budget(RECORD_CHARS).keep(recordsOf(all, new Set(errors.concat(warnings, rare))))
   new Budget(EXAMPLE_CHARS).keep(ends(filled, 1, 2))
   // A command that fails with no error in sight, as a formatter's check does, has said why in its ordinary lines.
   const unexplained = Boolean(exitCode) && errors.length + marked.length < 3
-  listNames(kinds, unexplained ? 4 * NAME_CHARS : NAME_CHARS)
+  if (room === SINGLE_CHARS) listNames(kinds, filled.length, unexplained ? 4 * NAME_CHARS : NAME_CHARS)
+  if (exitCode || errors.length > 0) listCutPlaces(all)
+}
+
+function countsManyTests({ text }: Line): boolean {
+  return /\b(?:[2-9]\d|\d{3,}) (?:tests?|examples|runs|specs|successes|scenarios)\b/.test(text)
 }
 
 /** Returns the kinds of line that were folded, and the lines that stood out from them. */
-function keepOrdinary(lines: Line[], near: Map<Line, number>): { kinds: Family[][]; rare: Line[] } {
+function keepOrdinary(lines: Line[], near: Map<Line, number>, room: number): { kinds: Family[][]; rare: Line[] } {
   const { families, odd, outliers, single } = findTemplates(lines)
   const routine = families.filter((family) => isTemplate(family) && !explainsFailures(family, near))
   const folded = new Set(routine.flatMap((family) => family.lines))
+  const { telling, measured } = readTables(lines, folded)
+  new Budget(2 * SINGLE_CHARS).keep(telling)
   const explanation = [...near].filter(([line]) => !folded.has(line) && !line.failure).sort((a, b) => a[1] - b[1])
   new Budget(EXPLANATION_CHARS).keep(explanation.map(([line]) => line))
-  new Budget(2 * SINGLE_CHARS).keep(variedRows(lines, folded))
 
-  const rare = [...ends(outliers.sort(byScore), MAX_OUTLIERS, 0), ...odd.sort(byScore)].map(({ line }) => line)
+  const exceptions = odd.filter(({ line, score }) => score >= STRIKING || !measured.has(line)).sort(byScore)
+  const rare = [...ends(outliers.sort(byScore), MAX_OUTLIERS, 0), ...exceptions].map(({ line }) => line)
   new Budget(ODD_CHARS).keep(rare)
   const kinds = [...groupBy(routine, (family) => family.kind).values()]
-  new Budget(EXAMPLE_CHARS).keep(kinds.map((kind) => kind[0]!.lines[0]!))
-  const loose = families.filter((family) => !isTemplate(family)).flatMap((family) => family.lines)
-  new Budget(SINGLE_CHARS).keep(fromBothEnds(single.concat(loose).sort((a, b) => a.number - b.number)))
+  new Budget(EXAMPLE_CHARS).keep(kinds.map((kind) => kind[0]!.lines[0]!).filter((line) => !measured.has(line)))
+  const loose = single.concat(families.flatMap((family) => (isTemplate(family) ? [] : family.lines)))
+  new Budget(room).keep(fromBothEnds(loose.filter((line) => !measured.has(line)).sort((a, b) => a.number - b.number)))
   return { kinds, rare: rare.filter((line) => line.fate === 'keep') }
-}
-
-/** Lines of prose or code may start alike by chance. A template has about as much that is fixed as varies. */
-function isTemplate({ constants, words, variables }: Family): boolean {
-  return variables === 0 || (words > 0 && constants >= variables)
 }
 
 /** `Expected: 5` has a template too, but unlike a line of a log it is found only beside a failure. */

@@ -13,12 +13,14 @@ function hiddenNames(families: Family[]): string[] {
   return [...new Set(names)].filter(Boolean)
 }
 
-/** Under the example of each kind of result, lists what the cut lines were about, if the list is short enough. */
-export function listNames(kinds: Family[][], room: number): void {
+/** Under the example of each main kind of result among `total` lines, lists what the cut ones were about, if it fits. */
+export function listNames(kinds: Family[][], total: number, room: number): void {
   let left = room
   for (const kind of kinds) {
     const example = kind[0]!.lines[0]!
     if (example.fate !== 'keep' || kind[0]!.variables === 0 || IN_PROGRESS.test(example.text)) continue
+    const count = kind.reduce((sum, { lines }) => sum + lines.length, 0)
+    if (count < total / 8) continue
     const names = hiddenNames(kind)
     const size = names.join(', ').length
     if (names.length < 3 || size > left || names.filter((name) => RANDOM.test(name)).length > names.length / 3) continue

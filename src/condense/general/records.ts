@@ -4,8 +4,10 @@ import { indentOf, isBlank, type Line } from '../line.js'
 const MAX_RECORD = 16
 /** How far up a heading is looked for. */
 const MAX_REACH = 200
+/** Fields shown before the subject where nothing marks the start of its record. */
+const NEAR_FIELDS = 3
 const MAX_HEADINGS = 3
-const FIELD = /^\s*(?:- )?["<]?[\w. -]{1,40}["']?(?::(?: |$)|>| = )/
+const FIELD = /^\s*(?:- )?["<]?[A-Za-z_][\w. -]{0,40}["']?(?::(?: |$)|>| = )/
 
 /**
  * The lines that say what each of `subjects` is about. `status: down` means nothing without the rest of its record,
@@ -14,7 +16,7 @@ const FIELD = /^\s*(?:- )?["<]?[\w. -]{1,40}["']?(?::(?: |$)|>| = )/
 export function* recordsOf(lines: Line[], subjects: ReadonlySet<Line>): Generator<Line> {
   for (const [at, line] of lines.entries()) {
     if (!subjects.has(line)) continue
-    if (FIELD.test(line.text)) yield* recordAround(lines, at)
+    yield* recordAround(lines, at)
     yield* headingsOver(lines, at)
   }
 }
@@ -22,13 +24,15 @@ export function* recordsOf(lines: Line[], subjects: ReadonlySet<Line>): Generato
 /** Between two blank lines, or under one heading. */
 function recordAround(lines: Line[], at: number): Line[] {
   const indent = indentOf(lines[at]!)
-  const inside = (line: Line | undefined): boolean => line !== undefined && !isBlank(line) && indentOf(line) >= indent
+  const inside = (line: Line | undefined): boolean =>
+    line !== undefined && !isBlank(line) && line.text !== '---' && indentOf(line) >= indent
   let start = at
   let end = at + 1
   while (end - start <= MAX_RECORD && inside(lines[start - 1])) start--
   while (end - start <= MAX_RECORD && inside(lines[end])) end++
   if (end - start <= MAX_RECORD) return lines.slice(start, end)
-  return at - start < MAX_RECORD && indent > 0 ? [lines[start]!] : []
+  if (!FIELD.test(lines[at]!.text) || !FIELD.test(lines[at - 1]?.text ?? '')) return []
+  return at - start < MAX_RECORD && indent > 0 ? [lines[start]!] : lines.slice(Math.max(0, at - NEAR_FIELDS), at)
 }
 
 function* headingsOver(lines: Line[], at: number): Generator<Line> {

@@ -22,7 +22,7 @@ export interface Family {
   lines: Line[]
   /** Fields that all its lines share, but for their numbers. */
   constants: number
-  /** Those of the constants that are words. */
+  /** Those of the constants that are words or marks, and not numbers. */
   words: number
   /** Fields that differ from line to line. */
   variables: number
@@ -59,6 +59,11 @@ interface Branch {
 
 export function findTemplates(lines: Line[]): Templates {
   return new TemplateFinder(lines).find()
+}
+
+/** Lines of prose or code may start alike by chance. A template has about as much that is fixed as varies. */
+export function isTemplate({ constants, words, variables }: Family): boolean {
+  return variables === 0 || (words > 0 && constants >= variables)
 }
 
 class TemplateFinder {
@@ -124,7 +129,7 @@ class TemplateFinder {
     }
     const letters = this.fields.letters[field]!
     if (letters <= 4) this.noteOutliers(rows, position)
-    const words = branch.words + (letters >= 2 ? 1 : 0)
+    const words = branch.words + (letters >= 2 || !/\d/.test(this.textAt(rows[0]!, position)) ? 1 : 0)
     this.split({ ...branch, rows, kind, words, position: position + 1, constants: branch.constants + 1 })
   }
 

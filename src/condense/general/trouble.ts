@@ -3,7 +3,7 @@ import { isBlank, type Line } from '../line.js'
 import { type Budget, fromBothEnds } from './budget.js'
 import { noteCount } from './names.js'
 import { byScore } from './outliers.js'
-import { type Family, findTemplates } from './templates.js'
+import { type Family, findTemplates, isTemplate } from './templates.js'
 
 /** How far a failure's explanation is looked for, in lines. Runners print it after the verdict, a few before. */
 const LINES_AFTER = 30
@@ -19,11 +19,14 @@ export interface Allowance {
 
 /** Keeps every distinct error or warning, and some of each kind that recurs, with a count. Returns those kept. */
 export function keepAlarms(alarms: Line[], allowance: Allowance, budget: Budget): Line[] {
-  const { families, odd, outliers, single } = findTemplates(alarms)
+  const found = findTemplates(alarms)
+  const { odd, outliers } = found
+  const families = found.families.filter(isTemplate)
+  const single = found.single.concat(found.families.flatMap((family) => (isTemplate(family) ? [] : family.lines)))
   const kinds = [...groupBy(families, (family) => family.kind).values()]
   budget.keep(fromBothEnds(families.map((family) => family.lines[0]!)))
   budget.keep(odd.sort(byScore).map(({ line }) => line))
-  budget.keep(fromBothEnds(single))
+  budget.keep(fromBothEnds(single.sort((a, b) => a.number - b.number)))
   budget.keep(ends(outliers.sort(byScore), 5, 0).map(({ line }) => line))
   for (const kind of kinds) {
     for (const family of kind) budget.keep(sample(family, allowance, kind.length))
@@ -33,6 +36,8 @@ export function keepAlarms(alarms: Line[], allowance: Allowance, budget: Budget)
 }
 
 function sample({ lines, variables }: Family, { named, numbered }: Allowance, siblings: number): Line[] {
+  // The same message under each of a few failing tests is a fact about each.
+  if (lines.length <= numbered / 2) return lines
   const distinct = [...groupBy(lines, (line) => line.text).values()].map((same) => same[0]!)
   const allowed = Math.ceil((variables > 0 ? named : numbered) / siblings)
   if (distinct.length <= allowed) return distinct

@@ -11,8 +11,9 @@ const STEPS = [
   // npm, pnpm, cargo, go, Maven and Gradle
   /npm (?:http fetch \w+ [23]\d\d|timing) |Progress: resolved |(?:Compiling|Checking|Downloaded|Fresh) \S+ v\d/,
   /go: downloading |(?:\[INFO\] )?Download(?:ing|ed) from |Progress \(\d+\): |> Task \S+(?: UP-TO-DATE| NO-SOURCE)?$/,
-  // make, CMake, Ninja and the compiler command lines that they echo
+  // make, CMake, Ninja, configure and the compiler command lines that they echo
   /make\[\d+\]: (?:Entering|Leaving|Nothing) |\[[ \d%/]+\] (?:Building|Compiling|Linking|Built|Generating) /,
+  /checking (?!whether to ).*\.\.\. (?:\(cached\) )?yes$|config\.status: creating /,
   /libtool: (?:compile|link): |(?:\S*[/-])?(?:cc|gcc|g\+\+|c\+\+|clang|clang\+\+) .* -[co] /,
 ]
 const STEP = new RegExp(`^ *(?:${STEPS.map(({ source }) => source).join('|')})`)

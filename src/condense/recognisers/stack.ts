@@ -1,49 +1,64 @@
-/** Stack traces. The project's own frames are kept, and of the others the one where the error was raised. */
+/** Stack traces. Each of the project's own frames is kept once, and of the others the one where the error was raised. */
 import { READ_LIMIT } from '../alarm.js'
 import { ends } from '../collections.js'
-import { cut, indentOf, isOpen, keep, type Line, type Recogniser } from '../line.js'
+import { cut, indentOf, isBlank, isOpen, keep, type Line, type Recogniser, sizeOf } from '../line.js'
 
 /** JavaScript, the JVM and .NET; Vitest; Ruby. The innermost frame is the first. */
-const FRAME = /^\s+(?:at \S.*(?:\)|:\d+|\]|\) \{)$|❯ .*:\d+:\d+$|(?:from |# )?\S+:\d+:in )/
+const FRAME = /^\s+(?:at \S.*(?:\)|:\d+|\]|\) \{)$|❯ .*:\d+:\d+$)|^\s*(?:from |# )?\S+:\d+:in /
+/** gdb, the sanitizers and Valgrind. */
+const NATIVE_FRAME = /^\s*#\d+ +(?:0x[0-9a-f]+ |\S+ \()|^==\d+== +(?:at|by) 0x/
 /** Python, whose innermost frame is the last, and is followed by its source line. */
 const PYTHON_FRAME = /^\s+File ".*", line \d+/
 const LIBRARY =
-  /node_modules|\bnode:|\(<anonymous>\)|\(native\)|\(index \d+\)|(?:site|dist)-packages|\/lib\/(?:python|ruby)|<frozen |\/gems\/|at (?:[\w.]+\/+)?(?:javax?|jdk|sun|kotlinx?|scala|junit|System|Microsoft|org\.(?:junit|opentest4j|testng|gradle|springframework|apache\.(?:maven|catalina|tomcat)))\./
+  /node_modules|\bnode:|\(<anonymous>\)|\(native\)|\(index \d+\)|(?:site|dist)-packages|\/lib\/(?:python|ruby|x86_64)|<frozen |\/gems\/|\/usr\/lib| in __?[a-z]|at (?:[\w.]+\/+)?(?:javax?|jdk|sun|kotlinx?|scala|junit|System|Microsoft|org\.(?:junit|opentest4j|testng|gradle|springframework|apache\.(?:maven|catalina|tomcat)))\./
+/** What differs between two visits to one place in native code. */
+const ADDRESSES = /#\d+ +|0x[0-9a-f]+/gi
 
 const OWN_FRAMES = 8
-/** Distinct traces that are decided here. The general path folds the rest. */
-const MAX_TRACES = 40
+/** Characters of frames that are kept here. The general path folds the traces that come after. */
+const FRAME_CHARS = 9000
+
+type Frame = Line[]
 
 export const recogniseStacks: Recogniser = (lines) => {
   const seen = new Set<string>()
-  for (let at = 0; at < lines.length && seen.size < MAX_TRACES; at++) {
-    const frames: Line[][] = []
+  let left = FRAME_CHARS
+  for (let at = 0; at < lines.length && left > 0; at++) {
+    const heading = lines[at - 1]
+    const frames: Frame[] = []
     for (let frame = frameAt(lines, at); frame; frame = frameAt(lines, at)) {
       frames.push(frame)
       at += frame.length
     }
     if (frames.length === 0) continue
-    const all = frames.flat()
-    const text = all.map((line) => line.text).join('\n')
-    if (!seen.has(text)) telling(frames).flat().forEach(keep)
-    seen.add(text)
-    all.forEach(cut)
+    const shown = newFrames(frames, seen).flat()
+    // The line over a trace says what it is a trace of, often without any alarming word.
+    if (shown.length > 0 && heading && !isBlank(heading)) keep(heading)
+    shown.forEach(keep)
+    left -= sizeOf(shown)
+    for (const frame of frames) frame.forEach(cut)
   }
 }
 
-function frameAt(lines: Line[], at: number): Line[] | undefined {
+function frameAt(lines: Line[], at: number): Frame | undefined {
   const line = lines[at]
   if (!line || !isOpen(line) || line.text.length > READ_LIMIT) return undefined
-  if (FRAME.test(line.text)) return [line]
+  if (FRAME.test(line.text) || NATIVE_FRAME.test(line.text)) return [line]
   if (!PYTHON_FRAME.test(line.text)) return undefined
   let end = at + 1
   while (end < lines.length && end < at + 3 && indentOf(lines[end]!) > indentOf(line)) end++
   return lines.slice(at, end)
 }
 
-function telling(frames: Line[][]): Line[][] {
+/** The frames worth showing that no earlier trace had. */
+function newFrames(frames: Frame[], seen: Set<string>): Frame[] {
   const inward = PYTHON_FRAME.test(frames[0]![0]!.text) ? frames.toReversed() : frames
-  const distinct = [...new Map(inward.toReversed().map((frame) => [frame[0]!.text, frame])).values()]
-  const own = distinct.filter(([line]) => !LIBRARY.test(line!.text))
-  return own.length > 0 ? [inward[0]!, ...ends(own, OWN_FRAMES, OWN_FRAMES)] : inward.slice(0, 3)
+  const isOwn = ([line]: Frame): boolean => !LIBRARY.test(line!.text)
+  const innermost = inward.some(isOwn) ? 1 : 3
+  const fresh = inward.filter((frame, depth) => {
+    if (depth >= innermost && !isOwn(frame)) return false
+    const place = frame[0]!.text.replace(ADDRESSES, '')
+    return !seen.has(place) && seen.add(place)
+  })
+  return ends(fresh, OWN_FRAMES, OWN_FRAMES)
 }

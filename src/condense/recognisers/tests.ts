@@ -6,13 +6,15 @@ import { cut, indentOf, isBlank, isOpen, keep, type Line, type Recogniser } from
 const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'))
 
 const PASS = anyOf(
-  /^[\s│├└─|]*[✓✔√] /, // Vitest, Jest, Mocha, node:test and many more
+  /^[\s│├└─|]*[✓✔√] |[^\s] ✔$/, // Vitest, Jest, Mocha, node:test and many more
   /^\s*ok \d+\b(?!.*# *(?:SKIP|TODO|skip))/, // TAP
   /^\s*(?:--- PASS:|PASS:? |\(pass\) |\[ *(?:OK|PASS(?:ED)?) *\] (?!\d+ tests?\.))/, // go, Jest, Automake, GoogleTest
   /^(?:\[gw\d+\] \[ *\d+%\] )?PASSED \S+::/, // pytest
   /^\S+(?:::| > ).* PASSED(?: +\[ *\d+%\])?$/, // pytest, Gradle
   /^(?:\S+\.py )?[.s]+ +\[ *\d+%\]$/, // pytest, quiet
-  /\.\. ?ok$/, // cargo, unittest, prove
+  /\.\. ?(?:ok|OK|passed|PASS(?:ED)?)(?: \(?[\d.]+ ?m?s\)?)?$/, // cargo, unittest, prove, Deno
+  /(?: = [\d.]+ s = \.|\t\.: \([\d.]+\)|:\w+:PASS)$/, // Minitest, test-unit, Unity
+  /^ +Passed \S+.* \[[< \d]+m?s\]$|^ *\d+\/\d+ .* OK +[\d.]+s$/, // dotnet, Meson
   /^ *\d+\/\d+ Test +#\d+: .* Passed +[\d.]+ sec$/, // ctest
   /Tests run: \d+, Failures: 0, Errors: 0, Skipped: 0, Time elapsed/, // Maven
 )

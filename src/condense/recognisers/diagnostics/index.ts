@@ -5,7 +5,8 @@ import { PREFIX } from '../../marks.js'
 import { type Finding, isExcerpt, isRemark, parseFindings } from './parse.js'
 import { describePlaces, PARTICULARS } from './places.js'
 
-const SYSTEM_PATH = /^(?:In file included from | +from )?(?:\/usr\/|\/opt\/|\/Library\/|\/Applications\/|\/rustc\/)/
+const SYSTEM_PATH =
+  /^(?:In file included from | +from )?\/(?:usr\/(?:local\/)?(?:include|lib)|opt\/homebrew|Library|Applications|rustc)\//
 /** Characters for messages and places. Past it, only the files are named. */
 const FINDING_CHARS = 18_000
 /** Characters for excerpts of source, which errors get first. */
@@ -13,12 +14,12 @@ const EXCERPT_CHARS = 4000
 const PLACES_CHARS = 8000
 /** An error that occurs no more often than this is shown each time. */
 const FEW_ERRORS = 3
+const FEW_MESSAGES = 8
 const MAX_NOTES = 2
 const MAX_CALLERS = 10
 
 export const recogniseDiagnostics: Recogniser = (lines) => {
-  const findings = parseFindings(lines)
-  const kinds = [...groupBy(findings, kindOf).values()].sort(
+  const kinds = kindsOf(parseFindings(lines)).sort(
     (a, b) => Number(a[0]!.warning) - Number(b[0]!.warning) || a.length - b.length,
   )
   const placesRoom = Math.max(600, PLACES_CHARS / Math.max(3, kinds.filter((kind) => kind.length > 5).length))
@@ -40,12 +41,25 @@ export const recogniseDiagnostics: Recogniser = (lines) => {
   if (unnamed.length > 0) nameFiles(unnamed)
 }
 
-function kindOf({ message }: Finding): string {
-  return message.replace(PARTICULARS, '')
+/** Findings that differ only in names and numbers are one kind, unless there are so few messages that each is shown. */
+function kindsOf(findings: Finding[]): Finding[][] {
+  return [...groupBy(findings, ({ message }) => message.replace(PARTICULARS, '')).values()].flatMap((kind) => {
+    const messages = [...groupBy(kind, ({ message }) => message).values()]
+    if (isLog(kind)) return []
+    return !kind[0]!.warning && messages.length <= FEW_MESSAGES ? messages : [kind]
+  })
+}
+
+/** A logger that prints its caller gives the same place again and again. */
+function isLog(kind: Finding[]): boolean {
+  const places = new Set(kind.map(({ path, row }) => `${path}:${row}`))
+  return kind.length > 10 * places.size && !/^\W?(?:fatal |warning|error)/.test(kind[0]!.message)
 }
 
 /** Returns the characters that it took. */
-function show({ head, heading, leadIn, body, notes, warning }: Finding, inFull: boolean): number {
+function show(finding: Finding, inFull: boolean): number {
+  const { head, heading, leadIn, notes, warning } = finding
+  const body = finding.suggests ? [] : finding.body
   head[0]!.failure = !warning
   const explanation = body.filter((_, at) => (inFull && !warning) || !isExcerpt(body, at))
   const remarks = notes.filter(({ path }, at) => at < MAX_NOTES || (!SYSTEM_PATH.test(path) && notes.length <= 8))
@@ -75,7 +89,7 @@ function hide(kind: Finding[]): void {
       head.forEach(cut)
       body.forEach((line, at) => {
         const wording = finding.warning ? line.text.replace(PARTICULARS, '') : line.text
-        if (isExcerpt(body, at) || isRemark(line) || seen.has(wording)) cut(line)
+        if (finding.suggests || isExcerpt(body, at) || isRemark(line) || seen.has(wording)) cut(line)
         seen.add(wording)
       })
     }

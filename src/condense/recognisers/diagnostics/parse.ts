@@ -1,4 +1,4 @@
-/** Reads the three layouts that compilers and linters use for a finding. */
+/** Reads the layouts that compilers and linters use for a finding. */
 import { READ_LIMIT } from '../../alarm.js'
 import { indentOf, isBlank, isOpen, type Line } from '../../line.js'
 
@@ -7,6 +7,10 @@ const PATH = String.raw`((?:[A-Za-z]:)?[^\s:()[\]"']{0,300}\.[A-Za-z][\w+]{0,9}|
 const INLINE = new RegExp(String.raw`^(\[[A-Z]+\] |[ew]: )?${PATH}(?::\[?|\()(\d+)(?:[:,]\d+)?[\])]?(?::| -)? +(\S.*)`)
 /** rustc and ruff put the place on the line after the message. */
 const ARROW = new RegExp(String.raw`^ *(?:-->|┌─) ${PATH}:(\d+)`)
+/** Perl's wording, and ShellCheck's, whose message is under the source line. */
+const AT_LINE = new RegExp(String.raw`^${PATH}: (.*) at line (\d+)(?:, column \d+)?(.*)`)
+const IN_FILE = /^In (\S+) line (\d+):$/
+const POINTER = /^\s*\^(?:--|-*\^) (SC\d+ .*)/
 /** ESLint and its kin list places under the name of the file. */
 const FILE_HEADING = new RegExp(`^${PATH}$`)
 const UNDER_FILE = /^ +(\d+):\d+ +((?:error|warning|info|✖|⚠) .*)/
@@ -33,6 +37,8 @@ export interface Finding {
   row: string
   message: string
   warning: boolean
+  /** Its body is known, and is only a suggested fix. */
+  suggests?: boolean
 }
 
 export function parseFindings(lines: Line[]): Finding[] {
@@ -52,7 +58,7 @@ export function parseFindings(lines: Line[]): Finding[] {
     if (finding) {
       finding.leadIn = leadIn
       at += finding.head.length
-      if (!finding.heading) finding.body = bodyAt(lines, at)
+      if (!finding.heading && !finding.suggests) finding.body = bodyAt(lines, at)
       const follows = endOfLast === at - finding.head.length
       if (!NOTE.test(finding.message)) findings.push(finding)
       else if (follows) findings.at(-1)?.notes.push(finding)
@@ -76,8 +82,24 @@ function findingAt(lines: Line[], at: number, heading: Line | undefined): Findin
     const [, label = '', path, row, message] = inline
     return NOT_A_FINDING.test(message!) ? undefined : newFinding([line], path!, row!, label + message)
   }
+  const perl = line.text.includes(' at line ') && AT_LINE.exec(line.text)
+  if (perl) return newFinding([line], perl[1]!, perl[3]!, perl[2]! + perl[4])
+  if (IN_FILE.test(line.text)) return pointedFinding(lines, at)
   const arrow = /^\w/.test(line.text) && ARROW.exec(lines[at + 1]?.text ?? '')
   return arrow ? newFinding([line, lines[at + 1]!], arrow[1]!, arrow[2]!, line.text) : undefined
+}
+
+/** All that is said about one line is one finding, with the suggested fix as its body. */
+function pointedFinding(lines: Line[], at: number): Finding | undefined {
+  const [, path, row] = IN_FILE.exec(lines[at]!.text)!
+  const messages = new Set<string>()
+  let end = at + 2
+  for (; POINTER.test(lines[end]?.text ?? ''); end++) messages.add(POINTER.exec(lines[end]!.text)![1]!)
+  if (messages.size === 0) return undefined
+  const message = [...messages].sort().join(' ')
+  const finding = newFinding(lines.slice(at, end), path!, row!, message)
+  const body = lines[end + 1]?.text.startsWith('Did you mean:') ? lines.slice(end, end + 3) : []
+  return { ...finding, body, suggests: true, warning: !message.includes('(error)') }
 }
 
 function newFinding(head: Line[], path: string, row: string, text: string): Finding {

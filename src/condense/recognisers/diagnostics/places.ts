@@ -20,12 +20,16 @@ export function describePlaces(shown: Finding, others: Finding[], room: number):
     return [`${lead} ${listWithin(places(others, root, brief), room)}`]
   }
   const usual: string[] = shown.message.match(PARTICULARS) ?? []
-  const detailed = variants.map((same) => {
-    const own = same[0]!.message.match(PARTICULARS)?.filter((part, at) => part !== usual[at]) ?? []
-    return `${places(same, root, brief).join(' ')}${own.length > 0 ? ` (${own.join(' ')})` : ''}`
-  })
-  const fits = detailed.join('; ').length <= room
-  return [`${lead} ${fits ? detailed.join('; ') : listWithin(places(others, root, true), room)}`]
+  const detailed = variants
+    .sort((a, b) => a.length - b.length)
+    .map((same) => {
+      const own = same[0]!.message.match(PARTICULARS)?.filter((part, at) => part !== usual[at]) ?? []
+      return `${places(same, root, brief).join(' ')}${own.length > 0 ? ` (${own.join(' ')})` : ''}`
+    })
+  if (shown.warning && brief) return [`${lead} ${listWithin(places(others, root, true), room)}`]
+  if (detailed.join('; ').length <= room) return [`${lead} ${detailed.join('; ')}`]
+  const files = [...new Set(others.map(({ path }) => path.slice(root.length)))]
+  return [`${lead} ${listWithin(detailed, room, '; ')}; all are in ${listWithin(files, room)}`]
 }
 
 function places(findings: Finding[], root: string, brief: boolean): string[] {
