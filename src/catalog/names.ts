@@ -55,23 +55,35 @@ export interface Mention {
   positions: readonly number[]
 }
 
+const isFound = ({ positions }: Mention): boolean => positions.length > 0
+
+/** Cuts a query into what could be names. A name may have spaces, so coarser cuts are tried first. */
+function candidatesIn(query: string, lookup: NameLookup): Mention[] {
+  const text = query.trim().replace(/^select:\s*/i, '')
+  const mention = (word: string): Mention => ({ word, positions: lookup(word) })
+  for (const parts of [[text], text.split(/[,，、;|\n]/)]) {
+    const mentions = parts.filter((part) => part.trim()).map((part) => mention(part.trim()))
+    if (mentions.every(isFound)) return mentions
+  }
+  // Chinese puts no space around a Latin name, so a change of script ends a word too.
+  const words = text.match(/\w+(?:[.:/-]+\w+)*|[^\P{L}\w]+/gu) ?? []
+  return words
+    .filter((word) => !/^(and|or)$/i.test(word))
+    .map(mention)
+    .map((each) => (isFound(each) ? each : mention(each.word.replace(/^(functions|tools)\./, ''))))
+}
+
 /**
  * The tool names in a query, in its order. A plain word such as `search` counts only in backticks or where the query
  * is nothing but names: in a sentence it is more likely just a word.
  */
 export function mentionsIn(query: string, lookup: NameLookup): Mention[] {
-  const text = query.trim().replace(/^select:\s*/i, '')
-  const mention = (word: string): Mention => ({ word, positions: lookup(word) })
-  const found = ({ positions }: Mention): boolean => positions.length > 0
-  for (const parts of [[text], text.split(/[,，、;|\n]/)]) {
-    const mentions = parts.filter((part) => part.trim()).map((part) => mention(part.trim()))
-    if (mentions.every(found)) return mentions
-  }
-  // Chinese puts no space around a Latin name, so a change of script ends a word too.
-  const words = text.match(/\w+(?:[.:/-]+\w+)*|[^\P{L}\w]+/gu) ?? []
-  const mentions = words
-    .filter((word) => !/^(and|or)$/i.test(word))
-    .map((word) => mention(word.replace(/^(functions|tools)\.(?=.)/, (prefix) => (found(mention(word)) ? prefix : ''))))
-  if (mentions.every(found)) return mentions
-  return mentions.filter((each) => found(each) && (isIdentifier(each.word) || text.includes(`\`${each.word}\``)))
+  const candidates = candidatesIn(query, lookup)
+  if (candidates.every(isFound)) return candidates
+  return candidates.filter((each) => isFound(each) && (isIdentifier(each.word) || query.includes(`\`${each.word}\``)))
+}
+
+/** Whether a query asks for tools by name and for nothing else. A plain word may be a keyword as well. */
+export function isOnlyNames(query: string, lookup: NameLookup): boolean {
+  return candidatesIn(query, lookup).every((each) => isFound(each) && isIdentifier(each.word))
 }

@@ -18,7 +18,7 @@ export interface ToolMatch<T> {
   tool: T
   /** Whether the query has the tool's name. */
   named: boolean
-  /** Comparable only within one query. */
+  /** 1 is about what a word gives that only this tool has. */
   score: number
   /** How much of the tool's name the query has in words, from 0 to 1. */
   nameShare: number
@@ -51,6 +51,7 @@ export function createToolIndex<T extends CatalogTool>(catalog: readonly T[]): T
   const lookup = createNameLookup(tools)
   const postings = buildPostings(tools)
   const vocabulary = { postings, respell: createSpeller(postings.stems.keys()) }
+  const unit = Math.log(1 + tools.length)
 
   function rank(query: string, { limit = DEFAULT_LIMIT }: ToolSearchOptions = {}): ToolMatch<T>[] {
     checkQuery(query, limit)
@@ -68,7 +69,7 @@ export function createToolIndex<T extends CatalogTool>(catalog: readonly T[]): T
     return positions.map((at) => ({
       tool: tools[at]!,
       named: named.has(at),
-      score: scores[at]!,
+      score: scores[at]! / unit,
       nameShare: nameShares[at]!,
     }))
   }
