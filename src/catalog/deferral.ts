@@ -24,7 +24,7 @@ export interface Deferral<T> {
 }
 
 /** `*` and `?` are wildcards. A pattern may leave out `mcp__`, or the server as well. */
-export function matchesAny(patterns: readonly string[]): (name: string) => boolean {
+function matchesAny(patterns: readonly string[]): (name: string) => boolean {
   const sources = patterns.map((pattern) =>
     pattern
       .replace(/[\\^$.+()[\]{}|]/g, '\\$&')
@@ -40,21 +40,25 @@ export function schemaTokens(tools: readonly CatalogTool[]): number {
   return estimateTokens(json.join(','))
 }
 
+/** Whether a tool stays declared. */
+export function declaredBy(settings: DeferSettings, { essential, everyday }: DeferralRules): (name: string) => boolean {
+  const [kept, hidden] = [matchesAny(settings.keep), matchesAny(settings.hide)]
+  return (name) => Boolean(essential?.(name) || kept(name) || (everyday?.(name) && !hidden(name)))
+}
+
 /** Returns `undefined` where deferring would save too little to be worth a search. */
 export function planDeferral<T extends CatalogTool>(
   tools: readonly T[],
   settings: DeferSettings,
-  { essential, everyday }: DeferralRules = {},
+  rules: DeferralRules = {},
 ): Deferral<T> | undefined {
-  const [kept, hidden] = [matchesAny(settings.keep), matchesAny(settings.hide)]
-  const stays = ({ name }: T): boolean =>
-    Boolean(essential?.(name) || kept(name) || (everyday?.(name) && !hidden(name)))
-  const deferred = tools.filter((tool) => !stays(tool))
+  const isDeclared = declaredBy(settings, rules)
+  const deferred = tools.filter(({ name }) => !isDeclared(name))
   const listing = listNames(
     deferred.map(({ name }) => name),
     settings.listingTokens,
   )
   const saved = schemaTokens(deferred) - estimateTokens(listing) - OVERHEAD_TOKENS
   if (deferred.length === 0 || Math.max(saved, 0) < settings.minSavedTokens) return undefined
-  return { declared: tools.filter(stays), deferred, listing }
+  return { declared: tools.filter(({ name }) => isDeclared(name)), deferred, listing }
 }

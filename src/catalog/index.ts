@@ -1,4 +1,4 @@
-export { type DeferralRules, matchesAny, planDeferral, schemaTokens } from './deferral.js'
+export { type DeferralRules, declaredBy, planDeferral, schemaTokens } from './deferral.js'
 export { describeTool } from './describe.js'
 export { createToolFinder, type ToolFinder } from './finder.js'
 export { listNames, readListing } from './listing.js'

@@ -1,0 +1,106 @@
+// Appends to the history what the prefix cannot say: tools that came late, and schemas that the turn plainly needs.
+import type { Agent } from '@deepseek-ai/dsh-agent'
+import type { Message } from '@deepseek-ai/dsh-llm'
+import * as llm from '@deepseek-ai/dsh-llm'
+import type { UserMessage } from '@deepseek-ai/dsh-session'
+import { type CatalogTool, declaredBy, readListing } from '../../../catalog/index.js'
+import { estimateTokens } from '../../../tokens/estimate.js'
+import { type Catalog, describeAll } from '../../../tools/tool-search/catalog.js'
+import { arrivalNotice, guessNotice } from '../../../tools/tool-search/notices.js'
+import { isFromUser, textOf, toolResultsOf } from '../compat.js'
+import { type Conversation, canSearch, catalogOf, type Deferring } from './conversations.js'
+import { namedIn, rulesFor } from './rules.js'
+
+declare module '@deepseek-ai/dsh-llm' {
+  interface MessageSourceMap {
+    /** `tools` are the names that the message tells of. Once compaction drops it, they count as untold again. */
+    'winnow-tools': { kind: 'winnow-tools'; form: 'notice'; summary: string; tools: string[] }
+  }
+}
+
+interface Step {
+  agent: Agent
+  conversation: Conversation
+  catalog: Catalog
+  /** With the messages that are about to be added. */
+  history: Message[]
+}
+
+function messageOf(text: string, summary: string, tools: readonly CatalogTool[]): UserMessage {
+  const source = { kind: 'winnow-tools', form: 'notice', summary, tools: tools.map(({ name }) => name) } as const
+  return llm.createUserMessage({ content: [{ type: 'text', text }], source })
+}
+
+function toldOf(history: readonly Message[]): Set<string> {
+  return new Set(history.flatMap(({ source }) => (source.kind === 'winnow-tools' ? source.tools : [])))
+}
+
+function arrivals(host: Deferring, { agent, conversation, catalog, history }: Step): UserMessage | undefined {
+  const searchable = canSearch(host, agent, conversation)
+  const listed = readListing(conversation.listing)
+  const told = toldOf(history)
+  const isKnown = (name: string): boolean =>
+    told.has(name) ||
+    (searchable && (listed(name) === 'yes' || (listed(name) === 'maybe' && conversation.atStart.has(name))))
+  const tools = catalog.deferred.filter(({ name }) => !isKnown(name))
+  if (tools.length === 0) return undefined
+  const wouldBeDeclared = declaredBy(host.runtime.settings().defer, rulesFor(conversation.prompt))
+  const inFull = searchable ? tools.filter(({ name }) => wouldBeDeclared(name)) : tools
+  const { text } = arrivalNotice(host.runtime, catalog, { tools, inFull, searchable })
+  return messageOf(text, `New tools: ${tools.length}`, tools)
+}
+
+function guesses(host: Deferring, { conversation, catalog, history }: Step, typed: string): UserMessage | undefined {
+  const textsOf = (message: Message): string[] =>
+    [message, ...toolResultsOf(message)].map(({ content }) => textOf(content))
+  const known = (tool: CatalogTool): boolean => {
+    const description = describeAll([tool], { ...catalog, guidance: undefined })
+    return history.some((message) => textsOf(message).some((text) => text.includes(description)))
+  }
+  // The host's prompt may come to name a deferred tool, as it does when plan mode is entered.
+  const named = namedIn(conversation.prompt)
+  const wanted = typed ? catalog.deferred.filter(({ name }) => named(name)) : []
+  const notice = guessNotice(host.runtime, catalog, { message: typed, wanted, known })
+  return notice && messageOf(notice.text, `Tool schemas: ${notice.described.length}`, notice.described)
+}
+
+function noticesFor(host: Deferring, agent: Agent, entering: readonly UserMessage[]): UserMessage[] {
+  const conversation = host.conversations.get(agent)
+  if (!conversation) return []
+  const catalog = catalogOf(host, agent)
+  if (catalog.deferred.length === 0) return []
+  const step = { agent, conversation, catalog, history: [...agent.session.deriveMessages(), ...entering] }
+  const arrival = arrivals(host, step)
+  if (arrival) step.history.push(arrival)
+  const typed = entering
+    .filter(isFromUser)
+    .map(({ content }) => textOf(content))
+    .join('\n')
+  const guess = host.runtime.enabled('defer') ? guesses(host, step, typed) : undefined
+  return [arrival, guess].filter((message) => message !== undefined)
+}
+
+export function appendNotices(host: Deferring): void {
+  host.ctx.on('agent/pre-step', async ({ agent, step }, next) => {
+    const decision = await next()
+    // The host skips a turn that has no message, and a notice must not start one.
+    if (decision.kind !== 'enter' || (step === 1 && decision.messages.length === 0)) return decision
+    try {
+      const notices = noticesFor(host, agent, decision.messages)
+      for (const { content } of notices) {
+        const after = estimateTokens(textOf(content))
+        host.runtime.ledger.record({
+          feature: 'defer',
+          kind: 'overhead',
+          conversation: agent.session.id,
+          before: 0,
+          after,
+        })
+      }
+      return { ...decision, messages: [...decision.messages, ...notices] }
+    } catch (error) {
+      host.runtime.warn('new tools are not being announced', error)
+      return decision
+    }
+  })
+}
