@@ -19,6 +19,8 @@ export const MAX_BYTES = 256 * 2 ** 20
 const INLINE_BYTES = 256 * 1024
 /** A tool's result was asked for as data, so it has to be larger than a command's before it is shortened. */
 const MIN_TOOL_BYTES = 8 * 1024
+/** Earlier results that are searched for a line. An older line is shown again. */
+const MAX_EARLIER = 20
 const FILE_READER = /(?:read|get|view|open|cat)\w*file|file_contents?|(?:^|__)(?:read|view|cat)$/i
 
 export interface ShortenRequest extends HostOutput {
@@ -41,9 +43,11 @@ async function condenseAndStore(
   const settings = runtime.settings().condense
   if (size < MIN_BYTES || size > MAX_BYTES || commandExemption(invocations, settings)) return undefined
   const filters = Object.values(settings.filters).filter((filter) => runs(invocations, filter.command))
-  const job = { ...output, filters }
-  // Only a thread can be stopped if a user's pattern never returns.
-  const inline = size <= INLINE_BYTES && filters.length === 0
+  const earlier = settings.repeats ? output.earlier?.slice(-MAX_EARLIER) : undefined
+  const rtkEnv = runtime.enabled('rtk') && settings.rtk && filters.length === 0 ? { ...runtime.env } : undefined
+  const job = { ...output, filters, earlier, rtkEnv }
+  // Only a thread can be stopped if a user's pattern never returns, and the last run may have been huge.
+  const inline = size <= INLINE_BYTES && filters.length === 0 && !earlier?.length
   return inline ? runJob(job, runtime.recall) : runOffThread(job, runtime.home, size, signal)
 }
 
@@ -52,7 +56,8 @@ function record(runtime: Runtime, request: ShortenRequest, program: string | und
   const { conversation, shown, output, stderr } = request
   const before = result?.before ?? (shown === undefined ? tokensIn(output) + tokensIn(stderr) : tokensIn(shown))
   const after = result?.after ?? before
-  runtime.ledger.record({ feature: 'condense', conversation, program, original: result?.id, before, after })
+  const feature = result?.by ?? 'condense'
+  runtime.ledger.record({ feature, conversation, program, original: result?.id, before, after })
 }
 
 async function failOpen(runtime: Runtime, work: () => Promise<Shortened | undefined>): Promise<Shortened | undefined> {

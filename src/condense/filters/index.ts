@@ -23,6 +23,7 @@ export function compileFilters(filters: readonly FilterRules[]): LineFilter {
   return {
     keeps,
     apply(lines) {
+      if (filters.length === 0) return
       for (const line of lines) {
         if (keeps(line.text)) line.fate = 'keep'
         else if (!line.failure && drops(line.text)) Object.assign(line, { fate: 'cut', digest: undefined })

@@ -41,8 +41,10 @@ async function advance(name: StreamName, text: string, files: string[], offsets:
   const tail = text.replace(/\n$/, '')
   const spill = text === '' ? undefined : await findSpill(file, tail)
   const start = offsets[name]
-  offsets[name] = spill ? spill.tailEnd : start + leastBytes(text)
-  if (!spill) return text
+  if (!spill) {
+    offsets[name] += leastBytes(text)
+    return text
+  }
   offsets[name] = Math.min(spill.size, spill.tailEnd + text.length - tail.length)
   return { file: file!, start: Math.min(start, spill.size), end: spill.size }
 }

@@ -1,14 +1,18 @@
 import type { ContentBlock } from '@deepseek-ai/dsh-llm'
 import type { ToolExecution, ToolExecutionResult, ToolExecutionToken } from '@deepseek-ai/dsh-tools'
+import { MIN_BYTES } from '../../../condense/index.js'
 import { shorten, shortenToolResult } from '../../../tools/shorten.js'
 import { textOf } from '../compat.js'
 import type { DshHost } from '../host.js'
 import { inlineCap, underCap } from './cap.js'
+import { earlierResults } from './earlier.js'
 import { createJobReader, isShellJob } from './jobs.js'
 import { type Reading, readShellResult } from './shell.js'
 
 export const needs = ['tools']
 
+/** Room for the line that rewriting may put on top. */
+const REWRITE_LINE_BYTES = 500
 const SHELL_TOOLS = ['bash', 'pwsh']
 
 export function mount({ ctx, runtime, ownTools }: DshHost): void {
@@ -21,13 +25,19 @@ export function mount({ ctx, runtime, ownTools }: DshHost): void {
     return readByModel && runtime.enabled('condense') && ownTools.has(exec.agent, 'recall')
   }
 
-  async function shortenCommand(exec: ToolExecution, text: string, reading: Reading): Promise<string | undefined> {
+  async function shortenCommand(
+    exec: ToolExecution,
+    text: string,
+    reading: Reading,
+    earlier?: string[],
+  ): Promise<string | undefined> {
     const { notices, ...output } = reading
     const cap = inlineCap(ctx) - Buffer.byteLength(notices)
     const shortened = await shorten(runtime, {
       ...output,
+      earlier,
       shown: underCap(text.slice(0, text.length - notices.length), cap),
-      maxBytes: cap,
+      maxBytes: cap - Math.min(REWRITE_LINE_BYTES, cap / 10),
       conversation: exec.agent?.session.id,
       signal: exec.signal,
     })
@@ -49,7 +59,11 @@ export function mount({ ctx, runtime, ownTools }: DshHost): void {
     return shortened?.text.trimEnd()
   }
 
-  async function shorterText(exec: ToolExecution, result: ToolExecutionResult, content: ContentBlock[]) {
+  async function shorterText(
+    exec: ToolExecution,
+    result: ToolExecutionResult,
+    content: ContentBlock[],
+  ): Promise<string | undefined> {
     if (!exec.agent || content.filter((block) => block.type === 'text').length !== 1) return undefined
     if (exec.name === 'job_output' && isShellJob(result.value)) {
       const reading = await readJob(exec.agent, textOf(content), result.value)
@@ -60,7 +74,8 @@ export function mount({ ctx, runtime, ownTools }: DshHost): void {
     if (!SHELL_TOOLS.includes(exec.name) || result.isError) return undefined
     const text = textOf(content)
     const { command } = Object(exec.arguments)
-    return shortenCommand(exec, text, { ...(await readShellResult(text, result.value)), command })
+    const reading = { ...(await readShellResult(text, result.value)), command }
+    return shortenCommand(exec, text, reading, text.length < MIN_BYTES ? [] : earlierResults(exec.agent.session, exec))
   }
 
   ctx.on('tools/execute', async (exec, next) => {

@@ -1,0 +1,79 @@
+/** Finds the lines that name a run's failures, in a form that another run's can be compared with. */
+import { READ_LIMIT } from '../alarm.js'
+import { indentOf, type Line } from '../line.js'
+
+const TEST_MARK =
+  /^[\s│├└─|]*(?:[✗✘✕✖×] |not ok\b(?: -)?|--- FAIL:|FAIL(?:ED)?:?(?= +\S)|\[ +FAILED +\])|(?:\.\.\. (?:FAILED|FAIL|ERROR)| FAILED)$/
+/** How runners head the details of one failure: Jest, Mocha, pytest, cargo, node:test, unittest. */
+const SECTION = /^\s*(?:● \S|\d+\) \S|_{3,} .* _{3,}$|-{4} .* stdout -{4}$|test at \S+:\d+|(?:FAIL|ERROR): test)/
+const NUMBERED_TEST = /^\s+\d+\) .*[^:]$/
+const POSITION = /:\d+(?::\d+)?(?=[: ])|\(\d+,\d+\)|^\s*\d+:\d+(?= )/g
+const DIAGNOSTIC = /(?:\.\w+(?::\d+|\(\d+,\d+\))|^\s*\d+:\d+ ).*\berror\b|^error\[/
+const TOTALS =
+  /\b\d+ (?:previous )?(?:passed|passing|failed|failing|errors?|problems?|warnings?|failures?)\b|^(?:ℹ|#) \w+ +[\d.]+$|Failed (?:Tests|Suites) \d|^✖ failing tests:|Tests run: \d|^FAILED \(/
+const FILE_HEADING = /^\s?(?:(?:FAIL|PASS|❯) +)?(\S+\.\w+)(?: \(.*)?$/
+const TIMING = /\(\d[\d.]* ?m?s\)$|(?<=^\s*[×✓] .*) \d+ms$|(?<=duration_ms:? )[\d.]+|(?<=\t)[\d.]+s$/
+/** Numbers that only count lines off: `[2/5]`, `[ 43%]`, `3)`, `not ok 7`, and a log line's time. */
+const ORDINAL =
+  /\[\d+\/\d+\]|\s*\[ *\d+%\]$|(?<=^\s*)\d+(?=\) )|(?<=^\s*not ok) \d+|^\[?(?:[\d-]{10}[T ])?\d\d:\d\d:\d\d\S*/
+
+export interface Failure {
+  line: Line
+  /** The heading that says which file it is in, if the line itself does not. */
+  heading: Line | undefined
+  /** Its text without the runner's mark. */
+  name: string
+  /** Equal for the same failure in two runs, even if it has moved in its file. */
+  identity: string
+}
+
+/** A line without what differs from run to run although nothing has changed. */
+export function steady(text: string): string {
+  return text.length > READ_LIMIT ? text : text.replace(TIMING, '').replace(ORDINAL, '').trimEnd()
+}
+
+const matches = (pattern: RegExp, { text }: Line): boolean => text.length <= READ_LIMIT && pattern.test(steady(text))
+
+export const isTotals = (line: Line): boolean => matches(TOTALS, line) && !matches(DIAGNOSTIC, line)
+
+export const startsSection = (line: Line): boolean => matches(SECTION, line)
+
+/** Failed tests if there are any, else diagnostics, else every line that reports trouble. */
+function namingLines(lines: readonly Line[]): Line[] {
+  const troubled = lines.filter((line) => line.failure && !isTotals(line))
+  const mocha = lines.some((line) => matches(/^\s+\d+ failing$/, line))
+  const tiers = [
+    troubled.filter((line) => matches(TEST_MARK, line)),
+    mocha ? lines.filter((line) => NUMBERED_TEST.test(line.text) && indentOf(line) > 2) : [],
+    troubled.filter((line) => matches(DIAGNOSTIC, line)),
+  ]
+  return tiers.find((tier) => tier.length > 0) ?? troubled
+}
+
+export function failuresOf(lines: readonly Line[]): Failure[] {
+  const naming = new Set(namingLines(lines))
+  const seen = new Map<string, number>()
+  const failures: Failure[] = []
+  let lastHeading: Line | undefined
+  for (const line of lines) {
+    if (naming.has(line)) {
+      const heading = indentOf(line) >= 2 ? lastHeading : undefined
+      const name = steady(line.text)
+        .replace(TEST_MARK, '')
+        .replace(/^\s*\) /, '')
+        .trim()
+        .replace(/\s{2,}/g, ' ')
+      // pytest follows a test's name with the start of its error.
+      const what = name.replace(/^(\S+::\S+) - .*/, '$1').replace(POSITION, '')
+      const key = `${fileOf(heading)} ${what}`
+      seen.set(key, (seen.get(key) ?? 0) + 1)
+      failures.push({ line, heading, name, identity: `${key} ${seen.get(key)}` })
+    }
+    if (matches(FILE_HEADING, line)) lastHeading = line
+  }
+  return failures
+}
+
+export function fileOf(heading: Line | undefined): string {
+  return FILE_HEADING.exec(steady(heading?.text ?? ''))?.[1] ?? ''
+}

@@ -1,0 +1,99 @@
+/**
+ * Compares a command's output with its last run. A line is left out only if the reader can still see it in an earlier
+ * result, so a history that has lost a part costs tokens, never facts.
+ */
+import { isBlank, type Line } from '../line.js'
+import { PREFIX } from '../marks.js'
+import { type Failure, failuresOf, fileOf, isTotals, startsSection, steady } from './failures.js'
+import { failureSummary, goneSummary } from './summary.js'
+
+/** Kept lines at the end that are shown again in any case: they say how the run ended. */
+const LAST_LINES = 2
+/** Output without failures is compared only if at least this share of it is the same. */
+const MIN_SAME_SHARE = 0.5
+const HEADING = `${PREFIX} compared with the last run above; lines that are the same are cut`
+
+export interface LastRun {
+  /** Its lines, as the condenser decided them. */
+  lines: readonly Line[]
+  /** The results of this command that are still in the reader's context. */
+  visible: readonly string[]
+}
+
+/** One failure with its details, which are shown whole or not at all. */
+interface Block {
+  lines: Line[]
+  heading: Line | undefined
+}
+
+const shownOf = (lines: readonly Line[]): Line[] => lines.filter((line) => line.fate === 'keep' && !isBlank(line))
+
+function blocksOf(shown: readonly Line[], failures: readonly Failure[]): Block[] {
+  const byLine = new Map(failures.map((failure) => [failure.line, failure]))
+  const blocks: Block[] = []
+  let open: Block | undefined
+  for (const line of shown) {
+    if (isTotals(line)) open = undefined
+    else if (byLine.has(line) || (failures.length > 0 && startsSection(line))) {
+      open = { lines: [line], heading: byLine.get(line)?.heading }
+      blocks.push(open)
+    } else open?.lines.push(line)
+  }
+  return blocks
+}
+
+function keyOf({ heading, lines }: Block): string {
+  return [fileOf(heading), ...lines.map(({ text }) => steady(text))].join('\n')
+}
+
+/** Each line with the one before it. A line is unchanged if both of its pairs were there last time. */
+function pairsOf(lines: readonly Line[]): string[] {
+  const texts = ['', ...lines.map(({ text }) => steady(text)), '']
+  return texts.slice(1).map((text, at) => `${texts[at]}\n${text}`)
+}
+
+function sameLines(
+  shown: Line[],
+  blocks: Block[],
+  before: Line[],
+  blocksBefore: Block[],
+  isVisible: (text: string) => boolean,
+): Set<Line> {
+  const [pairs, pairsBefore] = [pairsOf(shown), new Set(pairsOf(before))]
+  const same = new Set(
+    shown.filter((line, at) => isVisible(line.text) && pairsBefore.has(pairs[at]!) && pairsBefore.has(pairs[at + 1]!)),
+  )
+  const keysBefore = new Set(blocksBefore.map(keyOf))
+  for (const block of blocks) {
+    const unchanged = keysBefore.has(keyOf(block)) && block.lines.every(({ text }) => isVisible(text))
+    for (const line of block.lines) same[unchanged ? 'add' : 'delete'](line)
+    if (!unchanged && block.heading) same.delete(block.heading)
+  }
+  for (const line of [...shown.filter(isTotals), ...shown.slice(-LAST_LINES)]) same.delete(line)
+  return same
+}
+
+function leaveOut(lines: Line[], same: ReadonlySet<Line>, isVisible: (text: string) => boolean): void {
+  let afterCut = false
+  for (const line of lines) {
+    if (same.has(line) || (afterCut && isBlank(line))) line.fate = 'cut'
+    afterCut = line.fate !== 'keep'
+    if (afterCut && line.digest?.every(isVisible)) line.digest = undefined
+  }
+}
+
+/** Cuts from `lines` what the last run showed too. Returns the lines to put on top, or none if it changed nothing. */
+export function compareRuns(lines: Line[], last: LastRun): string[] {
+  // A diff or a search result is asked for again in order to work from its lines.
+  if (lines.some((line) => line.exact)) return []
+  const visible = new Set(last.visible.flatMap((text) => text.split('\n').map(steady)))
+  const isVisible = (text: string): boolean => visible.has(steady(text))
+  const [shown, before] = [shownOf(lines), shownOf(last.lines)]
+  const [failures, failuresBefore] = [failuresOf(lines), failuresOf(last.lines)]
+  const same = sameLines(shown, blocksOf(shown, failures), before, blocksOf(before, failuresBefore), isVisible)
+
+  const anyFailure = failures.length + failuresBefore.length > 0
+  if (!anyFailure && same.size < MIN_SAME_SHARE * shown.length) return []
+  leaveOut(lines, same, isVisible)
+  return [HEADING, ...(anyFailure ? failureSummary(failuresBefore, failures, lines) : goneSummary(before, lines))]
+}

@@ -1,0 +1,61 @@
+/** The lines that say what changed since the last run. They quote the output and count only lines. */
+import type { Line } from '../line.js'
+import { PREFIX } from '../marks.js'
+import { type Failure, fileOf, steady } from './failures.js'
+
+const MAX_LISTED = 12
+const MAX_NAME_CHARS = 200
+/** Names compared with each other in search of doubles. */
+const MAX_COMPARED = 200
+
+function list(label: string, names: string[]): string[] {
+  const clip = (name: string): string =>
+    name.length > MAX_NAME_CHARS ? `${name.slice(0, MAX_NAME_CHARS).replace(/[\ud800-\udbff]$/, '')}…` : name
+  const listed = names.slice(0, MAX_LISTED).map((name) => `${PREFIX} ${label}: ${clip(name)}`)
+  return names.length > MAX_LISTED ? [...listed, `${PREFIX} ${label}: ${names.length - MAX_LISTED} more lines`] : listed
+}
+
+/** Runners name a failure twice, in the list of tests and above its details. The longer form stays. */
+function namesOf(failures: readonly Failure[]): string[] {
+  const distinct = [...new Map(failures.map((failure) => [fileOf(failure.heading) + failure.name, failure])).values()]
+  const others = distinct.length > MAX_COMPARED ? [] : distinct
+  return distinct
+    .filter(
+      ({ name }) => !others.some((other) => other.name.endsWith(` > ${name}`) || other.name.startsWith(`${name} - `)),
+    )
+    .map(({ heading, name }) => `${fileOf(heading)} ${name}`.trim())
+}
+
+/** Whether the run marks this test as passed. Without that, it may just not have got so far. */
+function passes({ name }: Failure, passed: ReadonlySet<string>): boolean {
+  return passed.has(name.split(' > ').at(-1)!.replace(/ - .*/, ''))
+}
+
+const PASSED = /^\s*(?:[✓✔√] |ok(?: \d+)?(?: -)? |--- PASS: )(.*)$|^(.*?) (?:PASSED|\.\.\. ok)$/
+
+function passedNames(lines: readonly Line[]): Set<string> {
+  const names = lines.map(({ text }) => PASSED.exec(steady(text))?.slice(1).join(''))
+  return new Set(names.flatMap((name) => name?.split(' > ').at(-1)?.trim() ?? []))
+}
+
+export function failureSummary(before: Failure[], now: Failure[], lines: readonly Line[]): string[] {
+  const [had, has] = [before, now].map((failures) => new Set(failures.map(({ identity }) => identity)))
+  const gone = before.filter(({ identity }) => !has!.has(identity))
+  const passed = passedNames(gone.length > 0 ? lines : [])
+  return [
+    ...list('new', namesOf(now.filter(({ identity }) => !had!.has(identity)))),
+    ...list('fixed', namesOf(gone.filter((failure) => passes(failure, passed)))),
+    ...list('fixed or not reached', namesOf(gone.filter((failure) => !passes(failure, passed)))),
+    ...list('still failing', namesOf(now.filter(({ identity }) => had!.has(identity)))),
+  ]
+}
+
+/** For output without failures: the lines that were shown last time and are not there now. */
+export function goneSummary(shownBefore: readonly Line[], lines: readonly Line[]): string[] {
+  const present = new Set(lines.map(({ text }) => steady(text)))
+  const gone = shownBefore.filter(({ text }) => !present.has(steady(text)))
+  return list(
+    'gone',
+    gone.map(({ text }) => text.trim()),
+  )
+}
