@@ -11,7 +11,7 @@ import { failureSummary, goneSummary } from './summary.js'
 const LAST_LINES = 2
 /** Output without failures is compared only if at least this share of it is the same. */
 const MIN_SAME_SHARE = 0.5
-const HEADING = `${PREFIX} compared with the last run above; lines that are the same are cut`
+const HEADING = `${PREFIX} compared with the last run above; what is unchanged is cut too`
 
 export interface LastRun {
   /** Its lines, as the condenser decided them. */
@@ -73,12 +73,14 @@ function sameLines(
   return same
 }
 
-function leaveOut(lines: Line[], same: ReadonlySet<Line>, isVisible: (text: string) => boolean): void {
+function leaveOut(lines: Line[], same: ReadonlySet<Line>, last: LastRun): void {
+  const digests = new Set(last.lines.map(({ digest }) => digest?.join('\n')))
   let afterCut = false
   for (const line of lines) {
     if (same.has(line) || (afterCut && isBlank(line))) line.fate = 'cut'
     afterCut = line.fate !== 'keep'
-    if (afterCut && line.digest?.every(isVisible)) line.digest = undefined
+    const digest = line.digest?.join('\n')
+    if (digest && digests.has(digest) && last.visible.some((text) => text.includes(digest))) line.digest = undefined
   }
 }
 
@@ -94,6 +96,7 @@ export function compareRuns(lines: Line[], last: LastRun): string[] {
 
   const anyFailure = failures.length + failuresBefore.length > 0
   if (!anyFailure && same.size < MIN_SAME_SHARE * shown.length) return []
-  leaveOut(lines, same, isVisible)
-  return [HEADING, ...(anyFailure ? failureSummary(failuresBefore, failures, lines) : goneSummary(before, lines))]
+  const summary = anyFailure ? failureSummary(failuresBefore, failures, lines) : goneSummary(before, lines)
+  leaveOut(lines, same, last)
+  return [HEADING, ...summary]
 }

@@ -4,15 +4,18 @@ import { PREFIX } from '../marks.js'
 import { type Failure, fileOf, steady } from './failures.js'
 
 const MAX_LISTED = 12
+/** A line of the host's or of Winnow's, found where the last result was not condensed and stands for its output. */
+const NOTICE = /^\[(?:winnow\] .*|[a-z ]+(?::.*)?\])$/
 const MAX_NAME_CHARS = 200
 /** Names compared with each other in search of doubles. */
 const MAX_COMPARED = 200
 
-function list(label: string, names: string[]): string[] {
+function list(label: string, names: string[], unlisted = 0): string[] {
   const clip = (name: string): string =>
     name.length > MAX_NAME_CHARS ? `${name.slice(0, MAX_NAME_CHARS).replace(/[\ud800-\udbff]$/, '')}…` : name
   const listed = names.slice(0, MAX_LISTED).map((name) => `${PREFIX} ${label}: ${clip(name)}`)
-  return names.length > MAX_LISTED ? [...listed, `${PREFIX} ${label}: ${names.length - MAX_LISTED} more lines`] : listed
+  const more = names.length - listed.length + unlisted
+  return more > 0 ? [...listed, `${PREFIX} ${label}: ${more} more lines`] : listed
 }
 
 /** Runners name a failure twice, in the list of tests and above its details. The longer form stays. */
@@ -41,19 +44,22 @@ function passedNames(lines: readonly Line[]): Set<string> {
 export function failureSummary(before: Failure[], now: Failure[], lines: readonly Line[]): string[] {
   const [had, has] = [before, now].map((failures) => new Set(failures.map(({ identity }) => identity)))
   const gone = before.filter(({ identity }) => !has!.has(identity))
+  const still = now.filter(({ identity }) => had!.has(identity))
+  // One that the condenser folded into a digest is no more worth a line now than it was then.
+  const stillShown = still.filter(({ line }) => line.fate === 'keep')
   const passed = passedNames(gone.length > 0 ? lines : [])
   return [
     ...list('new', namesOf(now.filter(({ identity }) => !had!.has(identity)))),
     ...list('fixed', namesOf(gone.filter((failure) => passes(failure, passed)))),
     ...list('fixed or not reached', namesOf(gone.filter((failure) => !passes(failure, passed)))),
-    ...list('still failing', namesOf(now.filter(({ identity }) => had!.has(identity)))),
+    ...list('still failing', namesOf(stillShown), still.length - stillShown.length),
   ]
 }
 
 /** For output without failures: the lines that were shown last time and are not there now. */
 export function goneSummary(shownBefore: readonly Line[], lines: readonly Line[]): string[] {
   const present = new Set(lines.map(({ text }) => steady(text)))
-  const gone = shownBefore.filter(({ text }) => !present.has(steady(text)))
+  const gone = shownBefore.filter(({ text }) => !present.has(steady(text)) && !NOTICE.test(text))
   return list(
     'gone',
     gone.map(({ text }) => text.trim()),

@@ -36,8 +36,18 @@ const OTHER_BUILTINS = new Set(
 )
 /** Variables that decide which program runs, or whose value depends on the command line's own text. */
 const SHELL_VARIABLE = /^(?:_|PATH|EXECIGNORE|IFS|ENV|BASH\w*|SHELLOPTS|POSIXLY_CORRECT|LINENO|PS4|LD_\w+|DYLD_\w+)$/
-const STATIC_PARTS = new Set(['Literal', 'SingleQuoted', 'DoubleQuoted', 'AnsiCQuoted'])
-const INERT_NODES = new Set([...STATIC_PARTS, 'Word', 'Glob', 'BraceExpansion', 'Redirect', 'FileDescriptor'])
+/** A tilde that bash may expand. */
+const MAY_EXPAND = /^~|^[^'"]*=(?:.*:)?~/s
+const STATIC_PARTS = new Set(['Literal', 'SingleQuoted', 'DoubleQuoted'])
+const INERT_NODES = new Set([
+  ...STATIC_PARTS,
+  'AnsiCQuoted',
+  'Word',
+  'Glob',
+  'BraceExpansion',
+  'Redirect',
+  'FileDescriptor',
+])
 
 export function isBuiltin(program: string): boolean {
   return PLAIN_BUILTINS.has(program) || OTHER_BUILTINS.has(program)
@@ -64,7 +74,7 @@ function checkParts(node: SyntaxNode): void {
 }
 
 function isStatic(node: SyntaxNode): boolean {
-  let result = node.type === 'Word' ? !node.text.startsWith('~') : STATIC_PARTS.has(node.type)
+  let result = node.type === 'Word' ? !MAY_EXPAND.test(node.text) : STATIC_PARTS.has(node.type)
   forEachChild(node, (child) => {
     result &&= isStatic(child)
   })
