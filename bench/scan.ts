@@ -1,5 +1,5 @@
 // `npm run bench -- scan FOLDER`: the scanner alone, on one thread, over a folder's files held in memory.
-// The peer is one ripgrep thread counting in the same text as one file, less the time that it takes to start.
+// The peer is one ripgrep thread counting in the same text as one file. Its time includes starting and reading.
 import { execFileSync, spawnSync } from 'node:child_process'
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
@@ -9,7 +9,7 @@ import { compilePattern } from '../src/search/pattern/compile.js'
 import { Scanner } from '../src/search/scan/scanner.js'
 
 const MAX_BYTES = 64 << 20
-const ROUNDS = 5
+const ROUNDS = 9
 const PATTERNS = [
   'openWorkspaceFolder',
   'const',
@@ -54,7 +54,6 @@ function countWithRipgrep(pattern: string, path: string): number {
 
 function measure(pattern: string, files: Buffer[], scratch: string): string[] {
   const megabytes = files.reduce((sum, file) => sum + file.length, 0) / 1e6
-  const startUp = best(() => countWithRipgrep(pattern, join(scratch, 'empty')))
   const peer = best(() => countWithRipgrep(pattern, join(scratch, 'all')))
   const times = [true, false].map((wasm) => {
     const scanner = new Scanner({ wasm })
@@ -63,7 +62,7 @@ function measure(pattern: string, files: Buffer[], scratch: string): string[] {
     if (value !== peer.value) throw new Error(`${pattern}: ${value} lines, but ripgrep counts ${peer.value}`)
     return ms
   })
-  const speeds = [...times, peer.ms - startUp.ms].map((ms) => (megabytes / ms).toFixed(2))
+  const speeds = [...times, peer.ms].map((ms) => (megabytes / ms).toFixed(2))
   return [`\`${pattern.replaceAll('|', '\\|')}\``, String(peer.value), ...speeds]
 }
 
@@ -72,7 +71,6 @@ const scratch = mkdtempSync(join(tmpdir(), 'winnow-bench-'))
 try {
   const all = Buffer.concat(files)
   writeFileSync(join(scratch, 'all'), all)
-  writeFileSync(join(scratch, 'empty'), '')
   console.log(`${files.length} files, ${(all.length / 1e6).toFixed(0)} MB; GB/s, best of ${ROUNDS}\n`)
   console.log('| Pattern | Lines | WASM | Plain JS | ripgrep |\n|---|--:|--:|--:|--:|')
   for (const pattern of PATTERNS) console.log(`| ${measure(pattern, files, scratch).join(' | ')} |`)

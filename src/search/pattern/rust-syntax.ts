@@ -14,7 +14,9 @@ function loadParser(): typeof RRegex {
   try {
     return createRequire(import.meta.url)('rregex').RRegex
   } catch (cause) {
-    const message = `The regex parser could not load (${cause}). It needs WebAssembly; plain text can still be searched.`
+    const message =
+      `The regex parser needs WebAssembly and could not load (${cause}). Plain text can still be searched. ` +
+      'Under a limit on virtual memory, set NODE_OPTIONS=--disable-wasm-trap-handler.'
     throw new SearchError('UNAVAILABLE', message, { cause })
   }
 }
