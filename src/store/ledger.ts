@@ -1,13 +1,13 @@
 // The writing half of the ledger. Each record is one append, which local filesystems keep whole, so any number of
 // processes may write without a lock. It starts with its newline, so that a torn write cannot spoil the next one.
 import { appendFileSync, mkdirSync } from 'node:fs'
-import { join } from 'node:path'
 import { ID_LENGTH } from './content-id.js'
 import { findOrigin } from './ledger/origin.js'
 import {
   conversationKey,
   FORMAT_VERSION,
   type LedgerRecord,
+  ledgerFile,
   ledgerFolder,
   type SkillRecord,
   type TokenRecord,
@@ -21,8 +21,8 @@ export interface LedgerEntry {
   /**
    * - `call`, the default: one result that the model received, shortened or not.
    * - `overhead`: text that Winnow added outside any call.
-   * - `prefix`: the feature's whole effect on the tool list and system prompt, which every request repeats. It counts
-   *   once for each conversation, however often it is recorded.
+   * - `prefix`: the effect of a feature, or of its tool `program`, on the tool list and system prompt, which every
+   *   request repeats. It counts once for each conversation, however often it is recorded.
    */
   kind?: 'call' | 'overhead' | 'prefix'
   conversation?: string
@@ -77,7 +77,7 @@ export function openLedger(home: string, host: string, onError: (error: unknown)
       const now = new Date()
       mkdirSync(folder, { recursive: true, mode: 0o700 })
       const line = `\n${JSON.stringify({ v: FORMAT_VERSION, at: now.getTime(), host, ...record })}`
-      appendFileSync(join(folder, `${now.toISOString().slice(0, 10)}.jsonl`), line, { mode: 0o600 })
+      appendFileSync(ledgerFile(home, now), line, { mode: 0o600 })
       return true
     } catch (error) {
       onError(error)
@@ -86,7 +86,7 @@ export function openLedger(home: string, host: string, onError: (error: unknown)
   }
 
   function recordPrefix(entry: LedgerEntry): void {
-    const [key, sizes] = [`${entry.feature} ${entry.conversation}`, `${entry.before} ${entry.after}`]
+    const [key, sizes] = [`${entry.feature} ${entry.program} ${entry.conversation}`, `${entry.before} ${entry.after}`]
     if (prefixes.size >= MAX_REMEMBERED) prefixes.clear()
     if (prefixes.get(key) !== sizes && append(tokenRecord(entry, folder))) prefixes.set(key, sizes)
   }

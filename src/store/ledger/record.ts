@@ -46,6 +46,10 @@ export function ledgerFolder(home: string): string {
   return join(home, 'ledger')
 }
 
+export function ledgerFile(home: string, time: Date): string {
+  return join(ledgerFolder(home), `${time.toISOString().slice(0, 10)}.jsonl`)
+}
+
 export function isLedgerFile(name: string): boolean {
   return name.endsWith('.jsonl')
 }

@@ -1,0 +1,93 @@
+import { summarize } from '../store/ledger/summarize.js'
+import type { Savings, Summary } from '../store/ledger/totals.js'
+import { changeOf, savingsLine } from '../tokens/format.js'
+import { parseDays, periodName, startOfDay } from './period.js'
+import { counted, paragraphs, table } from './text.js'
+import type { Arguments, CommandContext, Report } from './types.js'
+
+export const options = ['days', 'conversation']
+
+const TOP_PROGRAMS = 10
+const TOP_FEW = 5
+/** A program that saves more than this share is not one to look into. */
+const POOR_SHARE = 0.5
+
+type Named = Savings & { name: string }
+
+function ranked(rows: Record<string, Savings>, score: (row: Savings) => number, limit: number): Named[] {
+  const named = Object.entries(rows).map(([name, row]) => ({ name, ...row }))
+  return named
+    .filter((row) => score(row) > 0)
+    .sort((a, b) => score(b) - score(a))
+    .slice(0, limit)
+}
+
+function savingsTable(title: string, rows: Named[]): string[] {
+  if (rows.length === 0) return []
+  const cells = (row: Named) => [row.name, row.calls, row.beforeTokens, row.afterTokens, row.savedTokens, changeOf(row)]
+  return table([[title, 'Calls', 'Without', 'With', 'Saved', 'Change'], ...rows.map(cells)])
+}
+
+function recallTable(rows: Named[]): string[] {
+  if (rows.length === 0) return []
+  const cells = (row: Named) => [row.name, row.calls, row.recalls, row.recalledTokens]
+  return table([['Most often recalled', 'Calls', 'Recalls', 'Tokens'], ...rows.map(cells)])
+}
+
+function skillTable({ skills }: Summary): string[] {
+  const rows = Object.entries(skills).sort(([, a], [, b]) => b.uses - a.uses)
+  const cells = rows.map(([name, { uses, errors, byTool, typed }]) => [name, uses, errors, byTool, typed])
+  return rows.length > 0 ? table([['Skill', 'Uses', 'Errors', 'By tool', 'Typed'], ...cells]) : []
+}
+
+function cacheLines({ cachedSchemas, provider }: Summary): string[] {
+  if (provider.requests === 0) return []
+  const input = provider.cachedInputTokens + provider.uncachedInputTokens
+  const share = input > 0 ? Math.round((provider.cachedInputTokens / input) * 100) : 0
+  return [
+    `Not counted above: ${counted(cachedSchemas.savedTokens, 'schema token')} saved again in ` +
+      `${counted(cachedSchemas.requests, 'later request')}, which a provider would have cached.`,
+    `The provider reports ${counted(input, 'input token')} in ${counted(provider.requests, 'request')}, ${share}% from its cache.`,
+  ]
+}
+
+/** Whatever moved any figure, the largest saving first and the largest cost last. */
+function inUse(rows: Record<string, Savings>): Named[] {
+  const used = ranked(rows, (row) => row.calls + row.beforeTokens + row.afterTokens, Infinity)
+  return used.sort((a, b) => b.savedTokens - a.savedTokens)
+}
+
+export async function run({ runtime, conversation }: CommandContext, { options }: Arguments): Promise<Report> {
+  const days = options.days === undefined ? undefined : parseDays(options.days)
+  const since = days && startOfDay(days - 1).getTime()
+  const summary = await summarize(runtime.home, { since, conversation: options.conversation })
+  const current = conversation ? await summarize(runtime.home, { since, conversation }) : undefined
+  const { programs, hosts, skippedLines } = summary
+  const poorCost = (row: Savings): number => (row.savedTokens < row.beforeTokens * POOR_SHARE ? row.afterTokens : 0)
+  const leastSaved = ranked(programs, (row) => (row.beforeTokens > 0 ? poorCost(row) : 0), TOP_FEW)
+  const mostRecalled = ranked(programs, (row) => row.recalls, TOP_FEW)
+
+  const period = days ? periodName(days) : options.conversation ? 'That conversation' : 'In all'
+  const features = inUse(summary.features)
+  const lines = paragraphs(
+    [
+      `${period}: ${savingsLine(summary)} (estimated), in ${counted(summary.calls, 'call')}`,
+      ...(current ? [`This conversation: ${savingsLine(current)}`] : []),
+      features.length > 0
+        ? '"Without" is what the host would have shown. "With" includes markers, recalls and Winnow\'s own schemas.'
+        : 'Nothing has been recorded yet.',
+    ],
+    savingsTable('Feature', features),
+    Object.keys(hosts).length > 1 ? savingsTable('Host', inUse(hosts)) : [],
+    savingsTable(
+      'Saved most',
+      ranked(programs, (row) => row.savedTokens, TOP_PROGRAMS),
+    ),
+    savingsTable('Cost most, saved least', leastSaved),
+    recallTable(mostRecalled),
+    skillTable(summary),
+    cacheLines(summary),
+    skippedLines > 0 ? [`Skipped ${counted(skippedLines, 'ledger line')} that could not be read.`] : [],
+  )
+  return { lines, data: { estimated: true, ...summary, leastSaved, mostRecalled, conversation: current } }
+}

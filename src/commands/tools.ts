@@ -1,0 +1,41 @@
+import { MIN_BYTES } from '../condense/index.js'
+import type { Settings } from '../config/schema.js'
+import { folded, paragraphs } from './text.js'
+import type { CommandContext, Report, ToolLists } from './types.js'
+
+function listed(title: string, names: readonly string[]): string[] {
+  return names.length > 0 ? [`${title} (${names.length})`, ...folded(names)] : []
+}
+
+function condensedLines({ features, condense }: Settings): string[] {
+  if (!features.condense) return ['Condensed', '  Nothing: condense is off.']
+  return [
+    'Condensed',
+    `  The output of any command or background job from ${MIN_BYTES / 1024} KB, and of MCP tools from 8 KB.`,
+    '  Source files, machine formats, search results and recalled text stay exact.',
+    ...listed('Excluded by your settings', condense.exclude),
+    ...listed('Your filters', Object.keys(condense.filters)),
+  ]
+}
+
+function headline({ features }: Settings, lists: ToolLists | undefined): string {
+  const condensing = features.condense ? 'Output is condensed' : 'Output is not condensed'
+  if (!lists) return `${condensing}; deferral is ${features.defer ? 'on' : 'off'}.`
+  return `${condensing}; ${lists.declared.length} tools are declared and ${lists.deferred.length} deferred.`
+}
+
+export async function run({ runtime, tools }: CommandContext): Promise<Report> {
+  const settings = runtime.settings()
+  const lists = tools?.()
+  const note = lists ? lists.note : 'The lists of tools belong to a conversation: type "/winnow tools" in one.'
+  const lines = paragraphs(
+    [headline(settings, lists)],
+    condensedLines(settings),
+    listed('Declared', lists?.declared ?? []),
+    listed('Deferred, found with tool_search', lists?.deferred ?? []),
+    note ? [note] : [],
+  )
+  const { exclude, filters } = settings.condense
+  const condensed = { enabled: settings.features.condense, minBytes: MIN_BYTES, exclude, filters: Object.keys(filters) }
+  return { lines, data: { condensed, declared: lists?.declared ?? null, deferred: lists?.deferred ?? null } }
+}

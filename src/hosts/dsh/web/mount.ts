@@ -1,0 +1,49 @@
+import { type IncomingMessage, type ServerResponse, STATUS_CODES } from 'node:http'
+import type {} from '@deepseek-ai/dsh-host-webserver'
+import { followSavings } from '../../../store/ledger/follow.js'
+import { hostRejection } from '../compat.js'
+import type { DshHost } from '../host.js'
+import { ROUTE, type RouteReply } from './protocol.js'
+import { isSameSite } from './trust.js'
+
+export const needs = ['webServer']
+export const optional = true
+
+function send(response: ServerResponse, status: number, body: object = { error: STATUS_CODES[status] }): void {
+  response.writeHead(status, {
+    'content-type': 'application/json; charset=utf-8',
+    'cache-control': 'no-store',
+    'x-content-type-options': 'nosniff',
+    'cross-origin-resource-policy': 'same-origin',
+    ...(status === 405 && { allow: 'GET' }),
+  })
+  response.end(JSON.stringify(body))
+}
+
+export function mount({ ctx, runtime }: DshHost): void {
+  const savingsOf = followSavings(runtime.home)
+
+  function refusal(request: IncomingMessage): number | undefined {
+    if (!isSameSite(request.headers, ctx.get('connection')?.trustedHosts ?? [])) return 403
+    return hostRejection(ctx, request) ?? (request.method === 'GET' ? undefined : 405)
+  }
+
+  async function reply(request: IncomingMessage): Promise<RouteReply | undefined> {
+    const conversation = new URLSearchParams(request.url?.split('?')[1]).get('conversation')
+    if (!conversation) return undefined
+    return runtime.enabled('ui') ? { enabled: true, savings: await savingsOf(conversation) } : { enabled: false }
+  }
+
+  async function handler(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    try {
+      const status = refusal(request)
+      const body = status ? undefined : await reply(request)
+      send(response, status ?? (body ? 200 : 400), body)
+    } catch (error) {
+      runtime.warn('savings cannot be shown in the browser', error)
+      send(response, 500)
+    }
+  }
+
+  ctx.effect(() => ctx.webServer.register({ kind: 'exact', path: ROUTE, handler }))
+}

@@ -1,0 +1,8 @@
+// What the route and the browser half agree on.
+import type { ConversationSavings } from '../../../store/ledger/follow.js'
+
+/** Takes `?conversation=ID`. */
+export const ROUTE = '/api/winnow/savings'
+
+export type RouteReply = { enabled: false } | { enabled: true; savings: ConversationSavings }
+export type { ConversationSavings }

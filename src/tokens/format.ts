@@ -1,0 +1,28 @@
+// How counts of tokens are written, in a terminal and in the browser alike.
+
+export interface Saved {
+  beforeTokens: number
+  savedTokens: number
+}
+
+/** As in `840`, `12.4k` and `-1.2M`. */
+export function compactCount(count: number): string {
+  const size = Math.abs(count)
+  if (size < 1000) return String(count)
+  const [unit, suffix] = size < 999_500 ? [1e3, 'k'] : size < 999_500_000 ? [1e6, 'M'] : [1e9, 'B']
+  return `${(count / unit).toFixed(size / unit < 99.95 ? 1 : 0)}${suffix}`
+}
+
+/** How the size changed: `−63%` is a saving and `+4%` a cost. Empty if there was nothing to shrink. */
+export function changeOf({ beforeTokens, savedTokens }: Saved): string {
+  if (beforeTokens <= 0) return ''
+  const percent = Math.round((savedTokens / beforeTokens) * 100)
+  if (percent === 0) return '0%'
+  // Something is always left.
+  return percent > 0 ? `−${Math.min(percent, 99)}%` : `+${-percent}%`
+}
+
+/** As in `saved 12.4k tokens · −63%`. */
+export function savingsLine(saved: Saved): string {
+  return [`saved ${compactCount(saved.savedTokens)} tokens`, changeOf(saved)].filter(Boolean).join(' · ')
+}
