@@ -29,7 +29,6 @@ function headline(findings: Finding[]): string {
 export async function run(context: CommandContext): Promise<Report> {
   const findings: Finding[] = []
   for (const check of [...GROUND_CHECKS, ...FEATURE_CHECKS, history]) findings.push(...(await runCheck(check, context)))
-  findings.push(...((await context.checks?.()) ?? []))
 
   const rows = findings.flatMap(({ name, status, detail, fix }) => {
     const off = isFeature(name) && !context.runtime.enabled(name) ? ' (switched off)' : ''

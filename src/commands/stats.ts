@@ -12,6 +12,11 @@ const TOP_FEW = 5
 /** A program that saves more than this share is not one to look into. */
 const POOR_SHARE = 0.5
 
+const LEGEND = [
+  '"Without" is what the host would have shown of the output and schemas that Winnow handles.',
+  '"With" includes markers, recalls and Winnow\'s own schemas. Each token counts once.',
+]
+
 type Named = Savings & { name: string }
 
 function ranked(rows: Record<string, Savings>, score: (row: Savings) => number, limit: number): Named[] {
@@ -45,9 +50,10 @@ function cacheLines({ cachedSchemas, provider }: Summary): string[] {
   const input = provider.cachedInputTokens + provider.uncachedInputTokens
   const share = input > 0 ? Math.round((provider.cachedInputTokens / input) * 100) : 0
   return [
-    `Not counted above: ${counted(cachedSchemas.savedTokens, 'schema token')} saved again in ` +
-      `${counted(cachedSchemas.requests, 'later request')}, which a provider would have cached.`,
-    `The provider reports ${counted(input, 'input token')} in ${counted(provider.requests, 'request')}, ${share}% from its cache.`,
+    'Not counted above, because a provider would have cached them:',
+    `  ${counted(cachedSchemas.savedTokens, 'schema token')} saved again in ${counted(cachedSchemas.requests, 'later request')}`,
+    "The provider's own count:",
+    `  ${counted(input, 'input token')} in ${counted(provider.requests, 'request')}, ${share}% of them from its cache`,
   ]
 }
 
@@ -71,11 +77,8 @@ export async function run({ runtime, conversation }: CommandContext, { options }
   const features = inUse(summary.features)
   const lines = paragraphs(
     [
-      `${period}: ${savingsLine(summary)} (estimated), in ${counted(summary.calls, 'call')}`,
-      ...(current ? [`This conversation: ${savingsLine(current)}`] : []),
-      features.length > 0
-        ? '"Without" is what the host would have shown. "With" includes markers, recalls and Winnow\'s own schemas.'
-        : 'Nothing has been recorded yet.',
+      `${period}: ${savingsLine(summary)} (estimated), in ${counted(summary.calls, 'call')}.`,
+      ...(current ? [`This conversation: ${savingsLine(current)}.`] : []),
     ],
     savingsTable('Feature', features),
     Object.keys(hosts).length > 1 ? savingsTable('Host', inUse(hosts)) : [],
@@ -86,6 +89,7 @@ export async function run({ runtime, conversation }: CommandContext, { options }
     savingsTable('Cost most, saved least', leastSaved),
     recallTable(mostRecalled),
     skillTable(summary),
+    features.length > 0 ? LEGEND : ['No savings have been recorded yet.'],
     cacheLines(summary),
     skippedLines > 0 ? [`Skipped ${counted(skippedLines, 'ledger line')} that could not be read.`] : [],
   )

@@ -36,8 +36,6 @@ export interface CommandContext {
   /** The search engine for this conversation's folder, once it has been opened. */
   search?(): WorkspaceStatus | undefined
   tools?(): ToolLists
-  /** Tests that only this host can run. */
-  checks?(): Promise<Finding[]>
 }
 
 export interface Report {

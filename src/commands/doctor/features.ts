@@ -4,8 +4,14 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { Feature } from '../../config/features.js'
 import { openRecallStore } from '../../store/recall.js'
+import { errorMessage } from '../../tools/runtime.js'
 import { counted } from '../text.js'
 import { type Check, expectThat } from './check.js'
+
+const SAMPLE_TOOLS = [
+  { name: 'send_mail', description: 'Send a message', inputSchema: { type: 'object' } },
+  { name: 'open_ticket', description: 'Report a bug', inputSchema: { type: 'object' } },
+]
 
 const reinstall = (feature: Feature): string =>
   `Install Winnow again. If that does not help, report it, and meanwhile run "winnow off ${feature}".`
@@ -45,7 +51,7 @@ const condense: Check = {
       const error = 'ERROR the disk is full'
       const lines = Array.from({ length: 600 }, (_, at) => (at === 200 ? error : `INFO request ${at} served`))
       const output = lines.join('\n')
-      const result = await runOffThread({ output, exitCode: 1, filters: [] }, home, output.length)
+      const result = await runOffThread({ output, exitCode: 1, filters: [], rtkEnv: undefined }, home, output.length)
       expectThat(result?.text.includes(error), 'a long log was not condensed with its error kept')
       const original = await openRecallStore(home).get(result!.id)
       expectThat(original.toString() === output, 'the original came back changed')
@@ -93,13 +99,29 @@ const defer: Check = {
   fix: reinstall('defer'),
   async run() {
     const { createToolIndex } = await import('../../catalog/index.js')
-    const inputSchema = { type: 'object' }
-    const index = createToolIndex([
-      { name: 'send_mail', description: 'Send a message', inputSchema },
-      { name: 'open_ticket', description: 'Report a bug', inputSchema },
-    ])
+    const index = createToolIndex(SAMPLE_TOOLS)
     expectThat(index.search('reporting bugs')[0]?.name === 'open_ticket', 'a tool was not found by its description')
     return 'found a tool by its description'
+  },
+}
+
+const embeddings: Check = {
+  name: 'ranking',
+  fix: 'Check defer.embeddings and its key, or empty its url. Meanwhile tools are ranked by words alone.',
+  async run({ runtime }) {
+    const settings = runtime.settings().defer
+    if (!settings.embeddings.url) return []
+    const { createToolFinder } = await import('../../catalog/index.js')
+    const faults: string[] = []
+    const warn = (_message: string, cause: unknown): void => void faults.push(errorMessage(cause))
+    await inScratchFolder((home) =>
+      createToolFinder({ home, env: runtime.env, settings: () => settings, warn }).find(
+        SAMPLE_TOOLS,
+        'something broke',
+      ),
+    )
+    expectThat(faults.length === 0, `the embeddings endpoint failed: ${faults[0]}`)
+    return 'the embeddings endpoint answers'
   },
 }
 
@@ -115,4 +137,4 @@ const pins: Check = {
   },
 }
 
-export const FEATURE_CHECKS = [search, condense, filters, rewrite, rtk, defer, pins]
+export const FEATURE_CHECKS = [search, condense, filters, rewrite, rtk, defer, embeddings, pins]

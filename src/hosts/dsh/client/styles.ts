@@ -32,7 +32,7 @@ export const STYLES = `
   background: var(--dsw-specific-menu, Canvas); box-shadow: var(--dsw-shadow-lv3, 0 4px 24px #0003);
 }
 .winnow-panel :is(p, dl, dd) { margin: 0; }
-.winnow-panel code { font-family: var(--ds-font-family-code, ui-monospace, monospace); font-size: 11.5px; white-space: nowrap; }
+.winnow-panel code { font-family: var(--ds-font-family-code, ui-monospace, monospace); font-size: 11.5px; line-height: 1; white-space: nowrap; }
 .winnow-panel header { display: grid; grid-template-columns: 1fr auto; align-items: baseline; font-size: 14px; }
 .winnow-panel header > :nth-child(even) { text-align: right; }
 .winnow-panel strong { font-size: 24px; line-height: 30px; font-weight: 600; color: var(--winnow-text); }

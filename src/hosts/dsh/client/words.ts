@@ -19,7 +19,8 @@ const ENGLISH = {
   net: 'Saved',
   recall: 'recall',
   empty: 'Nothing yet. Savings show here as the agent works.',
-  basis: 'Against what DSH would have shown, less recalls, markers and Winnow’s own schemas.',
+  basis:
+    'Of the output and schemas that Winnow handles, as DSH would have shown them. Recalls and overhead are taken off.',
   cachedSchemas: 'Schemas saved again (cached, not counted)',
   providerCache: 'Input from the provider’s cache',
   share: (percent: number, total: number) => `${percent}% of ${amount(total)}`,
@@ -53,7 +54,7 @@ const CHINESE: Words = {
   net: '节省',
   recall: '取回',
   empty: '暂无记录。智能体开始工作后，节省量会显示在这里。',
-  basis: '以 DSH 原本会显示的内容为基准，已扣除取回、标记和 Winnow 自身的工具定义。',
+  basis: '仅统计 Winnow 处理的输出和工具定义，以 DSH 原本会显示的内容为基准，已扣除取回和额外开销。',
   cachedSchemas: '重复节省的工具定义（可缓存，未计入）',
   providerCache: '命中服务商缓存的输入',
   share: (percent, total) => `${percent}%，共 ${amount(total)}`,

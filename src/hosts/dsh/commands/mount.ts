@@ -2,7 +2,8 @@ import type { Agent } from '@deepseek-ai/dsh-agent'
 import type {} from '@deepseek-ai/dsh-commands'
 import type { ToolLists } from '../../../commands/types.js'
 import { runWinnowCommand, WINNOW_COMMAND } from '../../../commands/winnow.js'
-import { lastRequest, TESTED_VERSIONS } from '../compat.js'
+import { TESTED_VERSIONS } from '../compat.js'
+import { toolOverview } from '../defer/overview.js'
 import type { DshHost } from '../host.js'
 import { meterRequests } from './meter.js'
 import { dshVersion } from './version.js'
@@ -10,7 +11,9 @@ import { dshVersion } from './version.js'
 export const needs = ['commands']
 
 function toolLists(host: DshHost, agent: Agent): ToolLists {
-  return { declared: lastRequest(agent.session)?.tools.map(({ name }) => name) ?? [], deferred: host ? [] : [] }
+  const { declared, deferred, settled } = toolOverview(host, agent)
+  const note = settled ? undefined : 'This is a forecast: the lists are fixed at the first request.'
+  return { declared: declared.map(({ name }) => name), deferred: deferred.map(({ name }) => name), note }
 }
 
 export function mount(host: DshHost): void {

@@ -1,0 +1,42 @@
+import { existsSync } from 'node:fs'
+import { delimiter, join } from 'node:path'
+import { chromium } from 'playwright-core'
+
+const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome.exe']
+
+/** The browser on `PATH`, if there is one. */
+export const BROWSER = (process.env.PATH ?? '')
+  .split(delimiter)
+  .flatMap((folder) => NAMES.map((name) => join(folder, name)))
+  .find((path) => existsSync(path))
+
+/** A headless browser that can reach nothing but loopback. */
+export function launchBrowser() {
+  if (!BROWSER) throw new Error('This test needs Chromium or Chrome on PATH.')
+  const args = [
+    '--disable-gpu',
+    '--disable-quic',
+    '--no-proxy-server',
+    '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+  ]
+  return chromium.launch({ executablePath: BROWSER, args })
+}
+
+/** Opens DSH web on a new conversation in `folder`, past the first-run notice. */
+export async function openDsh(browser, url: string, folder: string, options = {}) {
+  await fetch(`${url}/api/workspace.create`, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify({ type: 'client-request', rpcId: '1', method: 'workspace.create', payload: { path: folder } }),
+  })
+  const page = await browser.newPage({ locale: 'en-US', viewport: { width: 1100, height: 900 }, ...options })
+  page.setDefaultTimeout(60_000)
+  await page.goto(url)
+  await page.getByRole('button', { name: 'Continue' }).click()
+  return page
+}
+
+export async function send(page, text: string) {
+  await page.locator('textarea').fill(text)
+  await page.keyboard.press('Enter')
+}
