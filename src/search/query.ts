@@ -110,7 +110,7 @@ export function checkGlob(query: GlobQuery, deny: string[]): CheckedGlob {
   const sort = query.sort ?? 'path'
   if (sort !== 'path' && sort !== 'modified') refuse('sort', "'path' or 'modified'", sort)
   const globs = [query.pattern, ...checkStrings('globs', query.globs)]
-  return { ...checkQuery(query, { globs, types: [], deny }, DEFAULT_LIMIT), sort }
+  return { ...checkQuery(query, { globs, types: checkStrings('types', query.types), deny }, DEFAULT_LIMIT), sort }
 }
 
 /** Checks the options of `openWorkspace`. A deny list that cannot be read is refused, never applied in part. */
@@ -121,7 +121,7 @@ export function checkOptions<Options extends LocalOptions>(options: Options): Op
   if (freshness != null && freshness !== 'auto' && freshness !== 'strict')
     refuse('freshness', "'auto' or 'strict'", freshness)
   checkFlag('index', options.index)
-  checkCount('cacheBytes', options.cacheBytes, 0)
+  for (const name of ['cacheBytes', 'maxWatches', 'maxEntries'] as const) checkCount(name, options[name], 0)
   const deny = checkStrings('deny', options.deny)
   compileGlobList(deny)
   return { ...options, deny, allowOutsideRoot: checkFlag('allowOutsideRoot', options.allowOutsideRoot) }

@@ -77,10 +77,12 @@ export interface GrepResult {
 }
 
 export interface GlobQuery extends Query {
-  /** As in `rg --files -g PATTERN`. */
+  /** As in `rg --files -g PATTERN`. The empty string is no glob at all, which lists what a grep would search. */
   pattern: string
   /** Further `-g` globs, which come after `pattern` and so outrank it. */
   globs?: string[]
+  /** `-t`, which decides on the files that no glob matches. */
+  types?: string[]
   /** By `path` (the default), or by `modified` with the oldest first. */
   sort?: 'path' | 'modified'
 }
@@ -143,6 +145,10 @@ export interface LocalOptions extends WorkspaceOptions {
   index?: boolean
   /** `strict` proves freshness with `stat` on every query, which also sees `mmap` writes. */
   freshness?: 'auto' | 'strict'
-  /** How much file content may stay in memory. */
+  /** How much file content may stay in memory: 64 MiB by default, and 1 GiB at most. */
   cacheBytes?: number
+  /** How many folders may be watched: by default, half of the system's limit. The others are swept. */
+  maxWatches?: number
+  /** How many files and folders may be remembered: 500,000 by default. A larger tree is scanned. */
+  maxEntries?: number
 }

@@ -5,8 +5,8 @@ import type { Work } from './job.js'
 const FOLDER_WEIGHT = 16
 /** Fewer files than this take less time than the two messages that hand them over. */
 const MIN_SPARE_WEIGHT = 12
-/** Leftovers go back in pieces of this many entries, so that a huge folder is not sent to and fro whole. */
-const PIECE_ENTRIES = 2048
+/** Work travels in pieces of at most this many entries, so that a huge folder is not sent to and fro whole. */
+export const PIECE_ENTRIES = 2048
 
 const weightOf = (path: BytePath): number => (path.endsWith('/') ? FOLDER_WEIGHT : 1)
 
@@ -14,9 +14,12 @@ const weightOf = (path: BytePath): number => (path.endsWith('/') ? FOLDER_WEIGHT
 export class Backlog {
   /** The next one is on top. */
   readonly stack: BytePath[]
+  /** In step with the stack. Work that has them holds no folders, so nothing is ever pushed. */
+  readonly shortcuts: number[] | undefined
 
   constructor(work: Work) {
     this.stack = work.entries.split('\0').reverse()
+    this.shortcuts = work.shortcuts?.toReversed()
   }
 
   /** Gives up the later half, if that is worth another thread's while. */
@@ -26,17 +29,18 @@ export class Backlog {
     if (half < MIN_SPARE_WEIGHT) return undefined
     let count = 0
     for (let weight = 0; weight < half && count < stack.length - 1; count++) weight += weightOf(stack[count]!)
-    return count > 0 ? workOf(stack.splice(0, count)) : undefined
+    return count > 0 ? this.cut(0, count) : undefined
   }
 
   /** Gives up everything, in order. */
   drain(): Work[] {
     const rest: Work[] = []
-    while (this.stack.length > 0) rest.push(workOf(this.stack.splice(-PIECE_ENTRIES)))
+    while (this.stack.length > 0) rest.push(this.cut(-PIECE_ENTRIES, PIECE_ENTRIES))
     return rest
   }
-}
 
-function workOf(stack: BytePath[]): Work {
-  return { entries: stack.reverse().join('\0') }
+  private cut(from: number, count: number): Work {
+    const entries = this.stack.splice(from, count).reverse().join('\0')
+    return { entries, shortcuts: this.shortcuts?.splice(from, count).reverse() }
+  }
 }

@@ -1,11 +1,12 @@
-import { closeSync, fstatSync, lstatSync, readSync } from 'node:fs'
+import { lstatSync } from 'node:fs'
 import { SearchError } from '../errors.js'
 import { BatchWriter } from '../results/batch.js'
-import { type LineSink, type Read, Scanner } from '../scan/scanner.js'
+import { Scanner } from '../scan/scanner.js'
 import type { BytePath } from '../select/byte-path.js'
 import { PassedOverLog } from '../select/passed-over.js'
 import { Backlog } from './backlog.js'
-import { firstNul, isGone, openFile, reasonFor, systemPath } from './disk.js'
+import { isGone, reasonFor, systemPath } from './disk.js'
+import { FileSearch, NotAFile } from './file-search.js'
 import { Control, type Job, type Work, type WorkDone, type WorkNote } from './job.js'
 import { Walker } from './walker.js'
 
@@ -24,11 +25,11 @@ class Flood extends Error {}
 export class Executor {
   private readonly scanner = new Scanner()
   private readonly writer = new BatchWriter()
+  private readonly files = new FileSearch(this.scanner, this.addLine.bind(this))
   private job!: Job
   private walker!: Walker
   private sendPart: (() => void) | undefined
   private keep = 0
-  private fd = -1
 
   begin(job: Job): void {
     this.job = job
@@ -67,12 +68,14 @@ export class Executor {
         }
       }
       const path = stack.pop()!
+      const shortcut = backlog.shortcuts?.pop()
       try {
         if ((path || this.job.place.base).endsWith('/')) this.walker.expand(path, stack, passedOver)
-        else this.visitFile(path)
+        else this.visitFile(path, shortcut)
       } catch (error) {
         this.writer.dropFile()
-        if (error instanceof Flood) return [{ entries: path, flood: true }]
+        if (error instanceof Flood)
+          return [{ entries: path, shortcuts: shortcut === undefined ? undefined : [shortcut], flood: true }]
         this.skip(path, error)
       }
     }
@@ -81,43 +84,34 @@ export class Executor {
 
   private skip(path: BytePath, error: unknown): void {
     const aboutThePath = error instanceof SearchError ? error.code === 'LIMIT_EXCEEDED' : 'syscall' in Object(error)
-    if (!aboutThePath) throw error
+    if (!aboutThePath && !(error instanceof NotAFile)) throw error
     if (this.sendPart) this.writer.endFile(path, 0)
     if (!isGone(error)) this.writer.batch.skipped.push({ path, reason: reasonFor(error) })
   }
 
-  private visitFile(path: BytePath): void {
+  private visitFile(path: BytePath, shortcut: number | undefined): void {
     const { action, place } = this.job
     this.writer.batch.searchedAny = true
     if (action.kind === 'list') {
       this.writer.list(path, action.withTimes ? lstatSync(systemPath(place.base + path)).mtimeMs : undefined)
       return
     }
-    const count = this.searchFile(path)
+    const count = this.searchFile(path, shortcut)
     if (count === 0) return
     this.writer.endFile(path, count)
     this.keep = Math.max(0, this.keep - count)
   }
 
-  private searchFile(path: BytePath): number {
-    const named = path === ''
-    this.fd = openFile(this.job.place.base + path)
-    try {
-      if (named && !fstatSync(this.fd).isFile()) {
-        this.writer.batch.skipped.push({ path, reason: 'not a regular file' })
-        return 0
-      }
-      const count = this.scanner.scanFile(this.read, { named, sink: this.sink, limit: this.keep })
-      if (named && count > 0 && this.scanner.sawNul) this.writer.batch.binaryAt = firstNul(this.fd)
-      return count
-    } finally {
-      closeSync(this.fd)
-    }
+  private searchFile(path: BytePath, shortcut: number | undefined): number {
+    const { place, plan } = this.job
+    if (shortcut !== undefined) return this.files.planned(place.base + path, this.keep, plan!, shortcut)
+    if (path !== '') return this.files.walked(place.base + path, this.keep)
+    const { count, binaryAt } = this.files.named(place.base, this.keep)
+    this.writer.batch.binaryAt = binaryAt
+    return count
   }
 
-  private readonly read: Read = (into, offset, length) => readSync(this.fd, into, offset, length, null)
-
-  private readonly sink: LineSink = (text, start, end, lineNumber, isMatch) => {
+  private addLine(text: Buffer, start: number, end: number, lineNumber: number, isMatch: boolean): void {
     if (this.sendPart && this.writer.bytes > SLICE_BYTES) this.sendPart()
     else if (this.writer.bytes > FLOOD_BYTES) throw new Flood()
     this.writer.line(text, start, end, lineNumber, isMatch)

@@ -1,11 +1,13 @@
 // What the main thread and the scan threads say to each other.
 import type { Program } from '../pattern/program.js'
 import type { CheckedGrep } from '../query.js'
+import type { Sweep } from '../resident/sweep.js'
 import type { Batch } from '../results/batch.js'
 import type { Page } from '../results/paths.js'
 import type { BytePath } from '../select/byte-path.js'
 import type { Selection, Start } from '../select/filter.js'
 import type { GitHome } from '../select/rule-files.js'
+import type { Plan } from './plan.js'
 
 /** The slots of a query's shared `control` array. */
 export const Control = {
@@ -46,12 +48,15 @@ export interface Job {
   place: Place
   selection: Selection
   action: Grep | List
+  plan?: Plan
 }
 
 /** Consecutive files and folders that are still to be visited. */
 export interface Work {
   /** Paths with a NUL between them. A folder ends in `/`, and the empty path is the target itself. */
   entries: BytePath
+  /** For work that the index chose: where each entry's shortcut starts in the job's plan. */
+  shortcuts?: number[]
   /** One file with more matching text than a batch should hold. Its lines are sent in parts, as they are taken. */
   flood?: boolean
 }
@@ -59,6 +64,7 @@ export interface Work {
 export type Task =
   | { kind: 'greet' }
   | { kind: 'compile'; pattern: CheckedGrep['pattern'] }
+  | { kind: 'sweep'; sweep: Sweep }
   | { kind: 'page'; batches: Batch[]; page: Page }
   /** `job` is left out if the thread's last task had the same. `keep` is how many matches are needed as lines. */
   | { kind: 'work'; job: Job | undefined; work: Work; keep: number }

@@ -1,4 +1,5 @@
 import { compilePattern } from '../pattern/compile.js'
+import { helpSweep } from '../resident/sweep.js'
 import { cutPageOfBatches } from '../results/paths.js'
 import { serve } from '../threads/serve.js'
 import { Executor } from './executor.js'
@@ -12,6 +13,8 @@ serve<Task, WorkNote>((task, note) => {
       return undefined
     case 'compile':
       return compilePattern(task.pattern)
+    case 'sweep':
+      return helpSweep(task.sweep)
     case 'page':
       return cutPageOfBatches(task.batches, task.page)
     case 'work':

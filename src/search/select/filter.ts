@@ -45,6 +45,11 @@ function compileTypes(types: string[]): GlobState {
   )
 }
 
+/** To ripgrep a path that ends in a dot has no file name, so it is not hidden. */
+function isHidden(name: BytePath): boolean {
+  return name.charCodeAt(0) === 0x2e && !name.endsWith('.')
+}
+
 /** Decides on the entries of one folder, in ripgrep's order of precedence: globs, ignore files, types, hidden. */
 export class Filter {
   private constructor(
@@ -76,7 +81,7 @@ export class Filter {
     if (!isFolder && (globsSelect || (types && !types.verdict(name, false)))) return 'unwanted'
     if (ignore === 'plain') return 'ignored'
     const askedFor = ignore === 'negated' || (types !== undefined && !isFolder)
-    return hidden || askedFor || name.charCodeAt(0) !== 0x2e ? 'take' : 'hidden'
+    return hidden || askedFor || !isHidden(name) ? 'take' : 'hidden'
   }
 }
 

@@ -26,6 +26,7 @@ export class Thread<Request> {
   private readonly worker: Worker | undefined
   private readonly calls = new Map<number, Call>()
   private nextId = 0
+  private awaited = 0
 
   /** `name` is that of a `NAME.worker.ts`. */
   constructor(name: string, workerData?: unknown) {
@@ -43,12 +44,21 @@ export class Thread<Request> {
   }
 
   /** `onNote` receives what the thread sends while it works on this request. */
-  call<Answer, Note = never>(request: Request, onNote?: (note: Note) => void): Promise<Answer> {
+  async call<Answer, Note = never>(request: Request, onNote?: (note: Note) => void): Promise<Answer> {
+    if (this.awaited++ === 0 && !this.lost) this.worker!.ref()
+    try {
+      return await this.callInBackground(request, onNote)
+    } finally {
+      if (--this.awaited === 0 && !this.lost) this.worker!.unref()
+    }
+  }
+
+  /** Like `call`, but the process may exit before the answer. */
+  callInBackground<Answer, Note = never>(request: Request, onNote?: (note: Note) => void): Promise<Answer> {
     return new Promise((resolve, reject) => {
       if (this.lost) return reject(this.lost)
       const id = this.nextId++
       this.worker!.postMessage({ id, request })
-      if (this.calls.size === 0) this.worker!.ref()
       this.calls.set(id, { resolve: resolve as Call['resolve'], reject, onNote })
     })
   }
@@ -66,7 +76,6 @@ export class Thread<Request> {
       return
     }
     this.calls.delete(reply.id)
-    if (this.calls.size === 0) this.worker!.unref()
     if ('answer' in reply) call.resolve(reply.answer)
     else call.reject(new SearchError(reply.code, reply.message))
   }

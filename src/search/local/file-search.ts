@@ -1,0 +1,78 @@
+import { closeSync, fstatSync, readSync } from 'node:fs'
+import type { LineSink, Read, Scanner } from '../scan/scanner.js'
+import type { BytePath } from '../select/byte-path.js'
+import { firstNul, openFile } from './disk.js'
+import { type Plan, Shortcut } from './plan.js'
+
+/** A FIFO or a device, which could be read for ever. */
+export class NotAFile extends Error {
+  override message = 'not a regular file'
+}
+
+/** The ways to get one file's text to the scanner. Each returns the matching lines, and sends on the first `limit`. */
+export class FileSearch {
+  private fd = -1
+
+  constructor(
+    private readonly scanner: Scanner,
+    private readonly sink: LineSink,
+  ) {}
+
+  /** A file that a walk found. */
+  walked(path: BytePath, limit: number): number {
+    this.fd = openFile(path)
+    try {
+      return this.scanner.scanFile(this.read, { sink: this.sink, limit })
+    } finally {
+      closeSync(this.fd)
+    }
+  }
+
+  /** A file that the query named, which is searched even if it is binary. */
+  named(path: BytePath, limit: number): { count: number; binaryAt: number | undefined } {
+    this.fd = openFile(path)
+    try {
+      if (!fstatSync(this.fd).isFile()) throw new NotAFile()
+      const count = this.scanner.scanFile(this.read, { named: true, sink: this.sink, limit })
+      return { count, binaryAt: count > 0 && this.scanner.sawNul ? firstNul(this.fd) : undefined }
+    } finally {
+      closeSync(this.fd)
+    }
+  }
+
+  /** A file whose shortcut starts at `at` in the plan. */
+  planned(path: BytePath, limit: number, plan: Plan, at: number): number {
+    const { numbers } = plan
+    if (numbers[at + Shortcut.cachedAt]! >= 0) return this.ranges(plan, at, limit)
+    const size = numbers[at + Shortcut.size]!
+    this.fd = openFile(path)
+    try {
+      if (numbers[at + Shortcut.rangeCount]! > 0) {
+        // If it has been written to since the query began, the ranges may no longer be whole lines.
+        const stats = fstatSync(this.fd)
+        if (stats.size === size && stats.ctimeMs === numbers[at + Shortcut.ctimeMs]) return this.ranges(plan, at, limit)
+      }
+      return this.scanner.scanFile(this.read, { size, sink: this.sink, limit })
+    } finally {
+      closeSync(this.fd)
+    }
+  }
+
+  private ranges({ numbers, cache }: Plan, at: number, limit: number): number {
+    const cachedAt = numbers[at + Shortcut.cachedAt]!
+    const first = at + Shortcut.ranges
+    const end = first + numbers[at + Shortcut.rangeCount]! * Shortcut.rangeLength
+    let count = 0
+    for (let range = first; range < end; range += Shortcut.rangeLength) {
+      const start = numbers[range]!
+      let length = numbers[range + 1]!
+      const text = this.scanner.reserve(length)
+      if (cachedAt >= 0) text.set(cache.subarray(cachedAt + start, cachedAt + start + length))
+      else length = readSync(this.fd, text, 0, length, start)
+      count += this.scanner.scanBlock(length, { firstLine: numbers[range + 2]!, sink: this.sink, limit: limit - count })
+    }
+    return count
+  }
+
+  private readonly read: Read = (into, offset, length) => readSync(this.fd, into, offset, length, null)
+}

@@ -1,0 +1,94 @@
+import { closeSync, fstatSync, readSync } from 'node:fs'
+import { openFile } from '../local/disk.js'
+import { type Read, Scanner } from '../scan/scanner.js'
+import type { BytePath } from '../select/byte-path.js'
+import { ContentCache } from './content-cache.js'
+import { GramIndex } from './grams.js'
+import { type FileNode, NONE } from './nodes.js'
+import type { Tree } from './tree.js'
+
+/** Indexing a file holds up queries, by about 3 ms a megabyte. Larger ones are read by every search. */
+const MAX_FILE_BYTES = 32 << 20
+const MAX_CACHED_FILE_BYTES = 8 << 20
+/** Enough for 2 to 4 GB of text. What is left over is read by every search. */
+const MAX_INDEX_BYTES = 256 << 20
+
+/** What is known of the files' text: the index and the cache. It is only ever a shortcut, so any of it may be missing. */
+export class Contents {
+  readonly grams = new GramIndex()
+  readonly cache: ContentCache
+  /** In the order of their blocks. */
+  readonly files = new Set<FileNode>()
+  textBytes = 0
+  private readonly scanner = new Scanner()
+
+  constructor(
+    private readonly root: BytePath,
+    cacheBytes: number,
+  ) {
+    this.cache = new ContentCache(cacheBytes)
+  }
+
+  /** Whether `learn` is worth a try. */
+  wants(file: FileNode): boolean {
+    const fits = file.size !== NONE && file.size <= MAX_FILE_BYTES && this.grams.bytes < MAX_INDEX_BYTES
+    return fits && file.firstBlock === NONE && !file.removed
+  }
+
+  /** Prepares for `files` to be learned. */
+  makeRoom(files: FileNode[]): void {
+    if (this.grams.isWasteful) this.grams.compact(this.files)
+    if (this.cache.isWasteful) this.cache.compact(this.files)
+    this.grams.expect(
+      files.reduce((sum, file) => sum + file.size, 0),
+      MAX_INDEX_BYTES,
+    )
+  }
+
+  learn(file: FileNode, tree: Tree): void {
+    let fd: number | undefined
+    try {
+      fd = openFile(this.root + file.path)
+      const now = Date.now()
+      const stats = fstatSync(fd)
+      tree.record(file, stats, now)
+      if (stats.isFile() && this.wants(file))
+        this.read(file, (into, at, length) => readSync(fd!, into, at, length, null))
+    } catch {
+      this.forget(file) // Each search then reads it, and reports what is wrong.
+    } finally {
+      if (fd !== undefined) closeSync(fd)
+    }
+  }
+
+  forget(file: FileNode): void {
+    if (!this.files.delete(file)) return
+    this.grams.release(file)
+    this.cache.release(file)
+    this.textBytes -= file.textLength
+    file.firstBlock = file.cachedAt = NONE
+  }
+
+  private read(file: FileNode, read: Read): void {
+    const { grams, cache, scanner } = this
+    this.files.add(file)
+    file.firstBlock = grams.blocks
+    file.blockCount = file.textLength = 0
+    file.cachedAt = file.size <= MAX_CACHED_FILE_BYTES && cache.hasRoomFor(file.size) ? cache.used : NONE
+    let line = 1
+    const { offset, transcoded } = scanner.readText(read, { size: file.size }, (text, start, end) => {
+      if (file.textLength > 2 * MAX_FILE_BYTES) throw new Error('The file keeps growing.')
+      grams.add(text, start, end, file.textLength, line)
+      if (!cache.hasRoomFor(end - start)) {
+        cache.release(file)
+        file.cachedAt = NONE
+      }
+      if (file.cachedAt !== NONE) cache.append(text.subarray(start, end))
+      line += scanner.countLines(start, end)
+      file.blockCount++
+      file.textLength += end - start
+      this.textBytes += end - start
+    })
+    file.textOffset = transcoded ? NONE : offset
+  }
+}

@@ -1,0 +1,172 @@
+// The index: for each block of text, a bitmap of the 4-byte sequences in it, with A-Z lowered. A block that lacks one
+// of a literal's sequences cannot hold the literal. A set bit proves nothing, so candidates are always searched.
+import type { Required } from '../pattern/program.js'
+
+/** The columns of the block table. `start` counts from the start of the file's text. */
+export const Block = { bitsAt: 0, words: 1, start: 2, firstLine: 3, columns: 4 } as const
+
+const HASH_BITS = 18
+const MULTIPLIER = 0x9e3779b1 | 0
+/** With four bits for each distinct sequence, 22% of a bitmap is set. */
+const BITS_PER_GRAM = 4
+/** A short text has nearly as many sequences as bytes. This keeps its bitmap and its row under 12% of its size. */
+const MAX_SHARE = 0.115
+const ROW_BYTES = Block.columns * Int32Array.BYTES_PER_ELEMENT
+/** Each further sequence of a literal rules out less, and costs a pass over what is left. */
+const MAX_PROBES = 16
+const MIN_GARBAGE_WORDS = 1 << 16
+/** They match `s` and `k` without case, which `Required` leaves to the index. */
+const FOLD_TO_ASCII = ['\u017f', '\u212a']
+
+const lower = (byte: number): number => ((byte - 65) >>> 0 < 26 ? byte | 32 : byte)
+const hashOf = (gram: number): number => Math.imul(gram, MULTIPLIER) >>> (32 - HASH_BITS)
+const bitOf = (hash: number, words: number): number => Math.imul(hash, words) >>> (HASH_BITS - 5)
+
+export interface Indexed {
+  firstBlock: number
+  blockCount: number
+}
+
+function grown(array: Int32Array, needed: number): Int32Array {
+  if (needed <= array.length) return array
+  const larger = new Int32Array(Math.max(needed, Math.ceil(array.length * 1.5)))
+  larger.set(array)
+  return larger
+}
+
+export class GramIndex {
+  /** How many blocks there are, released ones included. A file's blocks are consecutive. */
+  blocks = 0
+  table: Int32Array = new Int32Array()
+  private bits: Int32Array = new Int32Array()
+  private usedWords = 0
+  private garbageWords = 0
+  private candidates: Int32Array = new Int32Array()
+  private readonly lowered = Uint8Array.from({ length: 256 }, (_, byte) => lower(byte))
+  private readonly seen = new Uint8Array(1 << HASH_BITS)
+  private readonly distinct = new Int32Array((1 << HASH_BITS) + 1)
+
+  get bytes(): number {
+    return this.usedWords * 4 + this.blocks * ROW_BYTES
+  }
+
+  /** Makes room for this much more text. Pages that are never written cost no memory, while growing would copy. */
+  expect(textBytes: number, maxBytes: number): void {
+    this.bits = grown(this.bits, Math.ceil(Math.min(this.usedWords * 4 + textBytes * MAX_SHARE, maxBytes) / 4))
+  }
+
+  /** Adds `text[from, to)`, which is whole lines, as the next block. */
+  add(text: Buffer, from: number, to: number, start: number, firstLine: number): void {
+    const count = this.collect(text, from, to)
+    const block = text.subarray(from, to)
+    const opaque = FOLD_TO_ASCII.some((letter) => block.includes(letter))
+    const budget = Math.floor(((to - from) * MAX_SHARE - ROW_BYTES) / 4)
+    const words = Math.max(
+      1,
+      opaque ? 1 : Math.min(Math.ceil((count * BITS_PER_GRAM) / 32), budget, 1 << (HASH_BITS - 5)),
+    )
+    const at = this.usedWords
+    this.usedWords += words
+    this.bits = grown(this.bits, this.usedWords)
+    this.table = grown(this.table, (this.blocks + 1) * Block.columns)
+    this.table.set([at, words, start, firstLine], this.blocks++ * Block.columns)
+    const { bits, distinct, seen } = this
+    bits.fill(opaque ? -1 : 0, at, at + words)
+    for (let i = 0; i < count; i++) {
+      const bit = bitOf(distinct[i]!, words)
+      bits[at + (bit >>> 5)]! |= 1 << bit
+      seen[distinct[i]!] = 0
+    }
+  }
+
+  release({ firstBlock, blockCount }: Indexed): void {
+    for (let block = firstBlock; block < firstBlock + blockCount; block++)
+      this.garbageWords += this.table[block * Block.columns + Block.words]! + Block.columns
+  }
+
+  get isWasteful(): boolean {
+    return this.garbageWords > Math.max(MIN_GARBAGE_WORDS, this.usedWords / 8)
+  }
+
+  /** Closes the gaps that released blocks left. `owners` are all the others, in the order of their blocks. */
+  compact(owners: Iterable<Indexed>): void {
+    const { table, bits } = this
+    this.blocks = this.usedWords = this.garbageWords = 0
+    for (const owner of owners) {
+      const from = owner.firstBlock * Block.columns
+      table.copyWithin(this.blocks * Block.columns, from, from + owner.blockCount * Block.columns)
+      owner.firstBlock = this.blocks
+      for (let i = 0; i < owner.blockCount; i++) {
+        const row = this.blocks++ * Block.columns
+        const at = table[row + Block.bitsAt]!
+        const words = table[row + Block.words]!
+        bits.copyWithin(this.usedWords, at, at + words)
+        table[row + Block.bitsAt] = this.usedWords
+        this.usedWords += words
+      }
+    }
+  }
+
+  /** A flag for each block: 0 if it cannot hold a line with what is `required`. */
+  mayMatch(required: Required): Uint8Array {
+    this.candidates = grown(this.candidates, this.blocks)
+    const all = this.candidates.subarray(0, this.blocks)
+    for (let block = 0; block < all.length; block++) all[block] = block
+    const flags = new Uint8Array(this.blocks)
+    const kept = this.narrow(all, required)
+    for (let i = 0; i < kept.length; i++) flags[kept[i]!] = 1
+    return flags
+  }
+
+  /** Puts the distinct hashes of the text in `distinct`, marks them in `seen`, and returns how many there are. */
+  private collect(text: Buffer, from: number, to: number): number {
+    const { lowered, seen, distinct } = this
+    let count = 0
+    let gram = 0
+    for (let i = from; i < to; i++) {
+      gram = (gram << 8) | lowered[text[i]!]!
+      const hash = Math.imul(gram, MULTIPLIER) >>> (32 - HASH_BITS)
+      // No branch, since whether a sequence is new cannot be predicted.
+      distinct[count] = hash
+      count += seen[hash]! ^ 1
+      seen[hash] = 1
+    }
+    return count
+  }
+
+  /** Overwrites `blocks`, and returns the part of it that is left. */
+  private narrow(blocks: Int32Array, required: Required): Int32Array {
+    if (required.kind === 'any' || blocks.length === 0) return blocks
+    if (required.kind === 'literal')
+      return hashesOf(required.bytes).reduce((left, hash) => this.having(left, hash), blocks)
+    if (required.kind === 'and') return required.parts.reduce((left, part) => this.narrow(left, part), blocks)
+    const kept = new Uint8Array(this.blocks)
+    const copy = new Int32Array(blocks.length)
+    for (const part of required.parts) {
+      copy.set(blocks)
+      for (const block of this.narrow(copy, part)) kept[block] = 1
+    }
+    return blocks.filter((block) => kept[block] === 1)
+  }
+
+  private having(blocks: Int32Array, hash: number): Int32Array {
+    const { table, bits } = this
+    let count = 0
+    for (let i = 0; i < blocks.length; i++) {
+      const block = blocks[i]!
+      const row = block * Block.columns
+      const bit = bitOf(hash, table[row + Block.words]!)
+      blocks[count] = block
+      count += (bits[table[row + Block.bitsAt]! + (bit >>> 5)]! >>> bit) & 1
+    }
+    return blocks.subarray(0, count)
+  }
+}
+
+/** Those of a long literal are taken evenly from all of it. */
+function hashesOf(literal: Uint8Array): number[] {
+  const view = new DataView(literal.buffer, literal.byteOffset, literal.length)
+  const count = literal.length - 3
+  const probes = Math.min(count, MAX_PROBES)
+  return Array.from({ length: probes }, (_, i) => hashOf(view.getInt32(Math.floor((i * count) / probes))))
+}

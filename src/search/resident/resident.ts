@@ -1,0 +1,155 @@
+import { homedir } from 'node:os'
+import type { Job, Place, Task } from '../local/job.js'
+import { type Boundary, realRoot, resolveTarget } from '../local/target.js'
+import type { Page } from '../results/paths.js'
+import type { BytePath } from '../select/byte-path.js'
+import type { Pool } from '../threads/pool.js'
+import { Thread } from '../threads/thread.js'
+import type { LocalOptions, WorkspaceStatus } from '../types.js'
+import { isLocalDisk } from './mounts.js'
+import { type GrepStart, type KeeperOptions, type Listing, Report, type Request, State } from './protocol.js'
+import type { Sweep } from './sweep.js'
+
+const DEFAULT_CACHE_BYTES = 64 << 20
+const MAX_CACHE_BYTES = 1 << 30
+/** At about 250 bytes each. */
+const DEFAULT_MAX_ENTRIES = 500_000
+const MAX_RESTARTS = 3
+
+interface Running {
+  root: BytePath
+  thread: Thread<Request>
+  report: Float64Array
+}
+
+function isHomeOrAbove(root: BytePath): boolean {
+  try {
+    return root.indexOf('/') === root.length - 1 || realRoot(homedir()).startsWith(root)
+  } catch {
+    return false // There is no home folder.
+  }
+}
+
+function whyNotIndex(root: BytePath): string | undefined {
+  if (isHomeOrAbove(root)) return 'a home folder, or one above it, is never indexed'
+  return isLocalDisk(root) ? undefined : 'the folder is not on a local disk'
+}
+
+/** The main thread's side of a root's index. Whenever it has no answer, for any reason, the query scans. */
+export class Resident {
+  private running: Running | undefined
+  private offBecause: string | undefined
+  private restarts = 0
+  private readonly watch: boolean
+
+  constructor(
+    private readonly boundary: Boundary,
+    root: BytePath,
+    private readonly options: LocalOptions,
+    private readonly pool: Pool<Task>,
+  ) {
+    this.watch = process.platform === 'linux' && options.freshness !== 'strict'
+    this.offBecause = options.index === false ? 'the index is switched off' : whyNotIndex(root)
+  }
+
+  /** Starts to index in the background, unless that has begun or is not to be. */
+  start(): void {
+    if (this.keeper() || this.offBecause) return
+    let place: Place
+    try {
+      place = resolveTarget(this.boundary, undefined).place
+    } catch {
+      return // The root is gone. A query says so, and the first one after its return comes here again.
+    }
+    this.offBecause = whyNotIndex(place.root)
+    if (this.offBecause) return
+    const { maxWatches, maxEntries = DEFAULT_MAX_ENTRIES } = this.options
+    const cacheBytes = Math.min(this.options.cacheBytes ?? DEFAULT_CACHE_BYTES, MAX_CACHE_BYTES)
+    const report = new Float64Array(new SharedArrayBuffer(Report.length * Float64Array.BYTES_PER_ELEMENT))
+    const options: KeeperOptions = {
+      place,
+      deny: this.boundary.deny,
+      watch: this.watch,
+      maxWatches,
+      maxEntries,
+      cacheBytes,
+      report,
+    }
+    const thread = new Thread<Request>('keeper', options)
+    this.running = { root: place.root, thread, report }
+    thread.callInBackground({ kind: 'build' }).catch(() => thread.close())
+  }
+
+  /** Resolves when the index has caught up with the tree, or cannot be had. */
+  async ready(): Promise<void> {
+    this.start()
+    await this.keeper()
+      ?.thread.call({ kind: 'build' })
+      .catch(() => {}) // Queries scan instead.
+  }
+
+  async grep(job: Job, keep: number): Promise<GrepStart | undefined> {
+    // Ignored files are not indexed, and they are most of what such a search reads.
+    return job.selection.noIgnore ? undefined : this.ask({ kind: 'grep', job, keep }, job.place)
+  }
+
+  list(job: Job, page: Page): Promise<Listing | undefined> {
+    return this.ask({ kind: 'list', job, page }, job.place)
+  }
+
+  status(): WorkspaceStatus {
+    const report = this.keeper()?.report ?? new Float64Array(Report.length)
+    const ranOut = report[Report.ranOutOfWatches] === 1
+    const reason = this.offBecause ?? (ranOut ? 'there are more folders than watches' : undefined)
+    const progress = report[Report.state] === State.ready ? 'ready' : 'building'
+    return {
+      engine: 'local',
+      index: this.offBecause ? 'off' : this.running ? progress : 'idle',
+      freshness: this.offBecause ? 'scan' : this.watch && !ranOut ? 'watch' : 'sweep',
+      ...(reason && { reason }),
+      files: report[Report.files]!,
+      textBytes: report[Report.textBytes]!,
+      indexBytes: report[Report.indexBytes]!,
+      cacheBytes: report[Report.cacheBytes]!,
+    }
+  }
+
+  close(): Promise<void> {
+    this.offBecause = 'the workspace is closed'
+    return this.stop()
+  }
+
+  private async ask<Answer>(request: Request, { root, base, start }: Place): Promise<Answer | undefined> {
+    if (this.running && this.running.root !== root) void this.stop()
+    const keeper = this.keeper()
+    // Through `..` or a symlink, globs see other paths than the tree has.
+    const inTree = base.endsWith('/') && base === root + start.real && start.spelled === start.real
+    if (keeper?.report[Report.state] !== State.ready || !inTree) return undefined
+    return keeper.thread.call<Answer, Sweep>(request, (sweep) => this.help(sweep)).catch(() => undefined)
+  }
+
+  private help(sweep: Sweep): void {
+    this.pool.grow()
+    for (let helpers = 1; helpers < this.pool.size; helpers++)
+      this.pool.lend((thread) => thread.call({ kind: 'sweep', sweep })).catch(() => {}) // The keeper does without.
+  }
+
+  /** The keeper, if there is one and it is of use. */
+  private keeper(): Running | undefined {
+    const { running } = this
+    if (running?.report[Report.state] === State.unfit) {
+      this.offBecause = 'the folder holds too many files, or a mount that is not local'
+      void this.stop()
+    } else if (running?.thread.lost) {
+      if (++this.restarts > MAX_RESTARTS) this.offBecause = running.thread.lost.message
+      void this.stop()
+    }
+    return this.running
+  }
+
+  private async stop(): Promise<void> {
+    const { running } = this
+    this.running = undefined
+    await running?.thread.close()
+  }
+}

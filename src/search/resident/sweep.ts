@@ -1,0 +1,109 @@
+// Calls `stat` on many files at once. The thread that wants the answers works through the chunks itself, and any scan
+// thread that is free joins in, so nothing depends on help arriving.
+import { lstatSync, type Stats } from 'node:fs'
+import { MAYBE_MISSING, systemPath } from '../local/disk.js'
+import type { BytePath } from '../select/byte-path.js'
+import type { FileNode } from './nodes.js'
+import type { Tree } from './tree.js'
+
+export interface Sweep {
+  /** Each holds `CHUNK_FILES` absolute paths, with a NUL between them. The last may hold fewer. */
+  chunks: BytePath[]
+  /** The first unclaimed chunk, then a flag for each chunk that is done. */
+  progress: Int32Array
+  /** `FIELDS` numbers for each file. */
+  stamps: Float64Array
+}
+
+const CHUNK_FILES = 128
+const MIN_FILES_TO_SHARE = 512
+const FIELDS = 5
+const FAILED = -1
+/** A helper that takes longer over one chunk may have died. */
+const HELPER_PATIENCE_MS = 200
+
+function tryStat(path: BytePath): Stats | undefined {
+  try {
+    return lstatSync(systemPath(path), MAYBE_MISSING)
+  } catch {
+    return undefined // The file then counts as changed, and reading it reports the error.
+  }
+}
+
+export function helpSweep({ chunks, progress, stamps }: Sweep): void {
+  for (let chunk = Atomics.add(progress, 0, 1); chunk < chunks.length; chunk = Atomics.add(progress, 0, 1)) {
+    let at = chunk * CHUNK_FILES * FIELDS
+    for (const path of chunks[chunk]!.split('\0')) {
+      const stats = tryStat(path)
+      if (stats) {
+        stamps[at] = stats.size
+        stamps[at + 1] = stats.mtimeMs
+        stamps[at + 2] = stats.ctimeMs
+        stamps[at + 3] = stats.ino
+        stamps[at + 4] = stats.nlink
+      } else stamps[at] = FAILED
+      at += FIELDS
+    }
+    Atomics.store(progress, chunk + 1, 1)
+    Atomics.notify(progress, chunk + 1)
+  }
+}
+
+export class Sweeper {
+  /** Reused, because shared memory is freed only once every thread that saw it has collected its garbage. */
+  private stamps: Float64Array | undefined
+
+  constructor(
+    private readonly root: BytePath,
+    private readonly tree: Tree,
+  ) {}
+
+  /** Records a fresh stamp for each file. */
+  check(files: FileNode[], askForHelp?: (sweep: Sweep) => void): void {
+    if (askForHelp && files.length >= MIN_FILES_TO_SHARE) this.checkShared(files, askForHelp)
+    else this.checkAlone(files)
+    this.checkAlone(this.tree.takeNewlyLinked())
+  }
+
+  private checkAlone(files: FileNode[]): void {
+    const now = Date.now()
+    for (const file of files) this.tree.record(file, tryStat(this.root + file.path), now)
+  }
+
+  private checkShared(files: FileNode[], askForHelp: (sweep: Sweep) => void): void {
+    const now = Date.now()
+    const sweep = this.prepare(files)
+    askForHelp(sweep)
+    helpSweep(sweep)
+    const { progress, stamps } = sweep
+    const stamp = { size: 0, mtimeMs: 0, ctimeMs: 0, ino: 0, nlink: 0 }
+    for (let first = 0, flag = 1; first < files.length; first += CHUNK_FILES, flag++) {
+      const end = Math.min(first + CHUNK_FILES, files.length)
+      if (Atomics.wait(progress, flag, 0, HELPER_PATIENCE_MS) === 'timed-out') {
+        this.stamps = undefined // It may yet write to them.
+        this.checkAlone(files.slice(first, end))
+        continue
+      }
+      for (let i = first, at = first * FIELDS; i < end; i++, at += FIELDS) {
+        stamp.size = stamps[at]!
+        stamp.mtimeMs = stamps[at + 1]!
+        stamp.ctimeMs = stamps[at + 2]!
+        stamp.ino = stamps[at + 3]!
+        stamp.nlink = stamps[at + 4]!
+        this.tree.record(files[i]!, stamp.size === FAILED ? undefined : stamp, now)
+      }
+    }
+  }
+
+  private prepare(files: FileNode[]): Sweep {
+    const chunks: BytePath[] = []
+    for (let first = 0; first < files.length; first += CHUNK_FILES) {
+      const paths = files.slice(first, first + CHUNK_FILES).map((file) => file.path)
+      chunks.push(this.root + paths.join(`\0${this.root}`))
+    }
+    if (!this.stamps || this.stamps.length < files.length * FIELDS)
+      this.stamps = new Float64Array(new SharedArrayBuffer(2 * files.length * FIELDS * Float64Array.BYTES_PER_ELEMENT))
+    const progress = new Int32Array(new SharedArrayBuffer((chunks.length + 1) * Int32Array.BYTES_PER_ELEMENT))
+    return { chunks, progress, stamps: this.stamps }
+  }
+}

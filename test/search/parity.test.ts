@@ -1,0 +1,33 @@
+import { describe, expect, test } from 'vitest'
+import fuzzGlob from '../fuzz/glob.fuzz.js'
+import fuzzIgnore from '../fuzz/ignore.fuzz.js'
+import { assertLikeRipgrep } from '../support/ripgrep.js'
+import { inScratch, openAll } from '../support/search-cases.js'
+import { buildTree, Dice, edit, query } from '../support/search-trees.js'
+
+const seeds = (count: number) => Array.from({ length: count }, (_, seed) => seed)
+
+describe('generated cases get the answer of real ripgrep', () => {
+  test('globs', async () => {
+    for (const seed of seeds(80)) await fuzzGlob(seed)
+  })
+
+  test('trees with ignore files', async () => {
+    for (const seed of seeds(80)) await fuzzIgnore(seed)
+  })
+
+  test.each(seeds(Number(process.env.SEARCH_SEEDS ?? 10)))('the scan and the index, along edit sequence %i', (seed) =>
+    inScratch(async (top, open) => {
+      const dice = new Dice(seed)
+      const root = buildTree(dice, top)
+      const workspaces = await openAll(open, root, { allowOutsideRoot: true })
+      for (let round = 0; round < 50; round++) {
+        dice.some(0, 3, () => edit(dice, root))
+        // Otherwise an edited file would only ever be searched unindexed.
+        if (dice.oneIn(5)) await Promise.all(workspaces.map((workspace) => workspace.ready()))
+        await assertLikeRipgrep(workspaces, ...query(dice, root))
+      }
+      expect(workspaces.map((workspace) => workspace.status().index)).toEqual(['off', 'ready', 'ready', 'ready'])
+    }),
+  )
+})
