@@ -1,3 +1,5 @@
+import type { Listing } from './listing/types.js'
+
 /** What every query takes. The meaning is that of `rg` run in the workspace's root. */
 export interface Query {
   /** A file or folder, relative to the root or absolute. */
@@ -30,6 +32,8 @@ export interface GrepQuery extends Query {
   countByFile?: boolean
   /** For printing exact bytes: lines then hold one character a byte (latin1), and keep a `\r` before the `\n`. */
   rawLines?: boolean
+  /** The caller shows no more than this many characters of a line, so a remote workspace may keep back the rest. */
+  shownLength?: number
 }
 
 export interface Match {
@@ -111,7 +115,7 @@ export interface WorkspaceStatus {
 }
 
 /** One folder tree to search. Every query sees all writes that finished before it was made. */
-export interface Workspace {
+export interface Workspace extends Listing {
   readonly root: string
   grep(query: GrepQuery): Promise<GrepResult>
   /**

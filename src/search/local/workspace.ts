@@ -1,8 +1,11 @@
 import { resolve } from 'node:path'
 import { SearchError } from '../errors.js'
+import type { FindQuery, LsQuery, LsResult } from '../listing/types.js'
 import { checkGlob, checkGrep } from '../query.js'
 import { Resident } from '../resident/resident.js'
 import { ThreadLost } from '../threads/thread.js'
+import { diskTree } from '../tree/disk.js'
+import { TreeListing } from '../tree/listing.js'
 import type {
   GlobQuery,
   GrepQuery,
@@ -21,6 +24,7 @@ import { type Boundary, realRoot } from './target.js'
 export class LocalWorkspace implements Workspace {
   readonly root: string
   private readonly boundary: Boundary
+  private readonly listing: TreeListing
   private readonly scans: ScanPool
   private readonly resident: Resident
   private readonly engine: Engine
@@ -32,6 +36,7 @@ export class LocalWorkspace implements Workspace {
     this.root = resolve(options.root)
     const real = realRoot(this.root)
     this.boundary = { root: this.root, deny, allowOutsideRoot }
+    this.listing = new TreeListing(diskTree(this.boundary), this.boundary)
     this.scans = joinScanPool()
     this.resident = new Resident(this.boundary, real, options, this.scans.pool)
     this.engine = new Engine(this.boundary, this.scans.pool, this.resident)
@@ -67,6 +72,14 @@ export class LocalWorkspace implements Workspace {
     return this.answer(checked.signal, (lifetime) => this.engine.glob(checked, lifetime))
   }
 
+  find(query: FindQuery): Promise<PathsResult> {
+    return this.listing.find(query)
+  }
+
+  ls(query?: LsQuery): Promise<LsResult> {
+    return this.listing.ls(query)
+  }
+
   ready(): Promise<void> {
     return this.answer(undefined, async (lifetime) => {
       await lifetime.race(this.resident.ready())
@@ -80,7 +93,7 @@ export class LocalWorkspace implements Workspace {
 
   async close(): Promise<void> {
     for (const lifetime of this.running) lifetime.abort('The workspace was closed during the search.')
-    this.closing ??= Promise.all([this.resident.close(), this.scans.leave()])
+    this.closing ??= Promise.all([this.listing.close(), this.resident.close(), this.scans.leave()])
     await this.closing
   }
 

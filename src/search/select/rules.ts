@@ -42,9 +42,14 @@ function parseRule(line: string, lenient: boolean): Rule[] {
   return [{ tokens: parseGlob(glob, { lenient, source }), negated, foldersOnly }]
 }
 
+/** Throws `INVALID_PATTERN`. */
+export function parseGlobList(globs: string[]): Rule[] {
+  return globs.flatMap((glob) => parseRule(glob, false))
+}
+
 /** Compiles `-g` globs. Throws `INVALID_PATTERN`. */
 export function compileGlobList(globs: string[]): GlobState {
-  return remember(`globs ${JSON.stringify(globs)}`, () => globs.flatMap((glob) => parseRule(glob, false)))
+  return remember(`globs ${JSON.stringify(globs)}`, () => parseGlobList(globs))
 }
 
 /** Whether any of these `-g` globs selects files, so that files which match none are left out. */

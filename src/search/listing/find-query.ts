@@ -1,0 +1,55 @@
+import { posix } from 'node:path'
+import type { Boundary } from '../local/target.js'
+import { type CheckedQuery, checkGlob } from '../query.js'
+import { type BytePath, toBytePath } from '../select/byte-path.js'
+import { parseGlob, type Token } from '../select/glob.js'
+import { compileGlobs } from '../select/glob-set.js'
+import type { EntryType, FindQuery } from './types.js'
+
+const ABSOLUTE = /^([A-Za-z]:)?\//
+
+export interface FindPattern {
+  tokens: Token[]
+  /** The tokens must match this, followed by an entry's path from the start. If undefined, they must match its name. */
+  prefix: BytePath | undefined
+  /** The pattern has no upper case, so A to Z are lowered in what it is matched against. */
+  ignoreCase: boolean
+}
+
+export interface CheckedFind extends CheckedQuery {
+  pattern: FindPattern
+  type: EntryType | undefined
+}
+
+function parsePattern(source: string, root: string, path = ''): FindPattern {
+  const glob = source.replace(/^(\.\/)+/, '') || '*'
+  const ignoreCase = glob === glob.toLowerCase()
+  const parse = (text: string): Token[] => parseGlob(text, { lenient: false, source })
+  if (!glob.includes('/')) return { tokens: parse(glob), prefix: undefined, ignoreCase }
+  if (!ABSOLUTE.test(glob)) return { tokens: parse(`/${glob}`), prefix: '/', ignoreCase }
+  const start = posix.join(ABSOLUTE.test(path) ? '' : root.replaceAll('\\', '/'), path, '/')
+  return { tokens: parse(glob), prefix: toBytePath(start), ignoreCase }
+}
+
+export function checkFind(query: FindQuery, { root, deny }: Boundary): CheckedFind {
+  // A glob that only excludes leaves the choice of entries to the ignore rules.
+  const checked = checkGlob(
+    typeof query?.pattern === 'string' ? { ...query, pattern: '!.git', globs: [] } : query,
+    deny,
+  )
+  const type = query.type ?? undefined
+  if (type !== undefined && type !== 'file' && type !== 'directory') {
+    throw new TypeError(`\`type\` must be 'file' or 'directory', but it is ${JSON.stringify(type)}.`)
+  }
+  return { ...checked, pattern: parsePattern(query.pattern, root, checked.path), type }
+}
+
+/** Tests a path from the start of the walk, without a final `/`. */
+export function findMatcher({ tokens, prefix, ignoreCase }: FindPattern): (path: BytePath) => boolean {
+  const state = compileGlobs([{ tokens, negated: false, foldersOnly: false }])
+  return (path) => {
+    const subject = prefix === undefined ? path.slice(path.lastIndexOf('/') + 1) : prefix + path
+    const folded = ignoreCase ? subject.replace(/[A-Z]+/g, (upper) => upper.toLowerCase()) : subject
+    return state.verdict(folded, false) === 'plain'
+  }
+}

@@ -1,0 +1,105 @@
+import type { CheckedGrep } from '../query.js'
+import { emptyBatch } from '../results/batch.js'
+import { MatchAssembler } from '../results/matches.js'
+import { type BytePath, fromBytePath } from '../select/byte-path.js'
+import type { Located } from '../tree/place.js'
+import type { GrepResult } from '../types.js'
+import { AWK_PIECES, pieceBytes } from './json-text.js'
+import { AWK_PATHS, bounded, pagedScript, type RemoteQuery, readNotes, readPage, ripgrep, targetOf } from './scripts.js'
+
+/** The most bytes that JSON or base64 spend on one UTF-16 unit. */
+const BYTES_PER_CHARACTER = 6
+
+/**
+ * Prints each wanted line as its number (negative for context), a space and its piece. After a file's lines, or for
+ * every file if `counts` is set, it prints `f`, the count, a space and the path. `held` keeps lines that the page's
+ * first match in a file may need before it.
+ */
+const AWK_PAGER = String.raw`${AWK_PATHS}${AWK_PIECES}
+function show(text, sign,   number) {
+  number = substr(text, index(text, "\"},\"line_number\":") + 17, 20)
+  print sign substr(number, 1, index(number, ",") - 1) " " substr(piece(text, ",\"lines\":{\"", "\"},\"line_number\":"), 1, clip)
+  shown = 1
+}
+{ kind = substr($0, 10, 1) }
+kind == "b" {
+  path = piece($0, "\"path\":{\"", "")
+  hidden = rules && denied(entry(bytesOf(path)), 0)
+  count = shown = owed = 0
+  while (from < to) delete held[++from]
+}
+hidden { next }
+kind == "m" { count++ }
+kind == "m" && total++ >= first && total <= last {
+  while (from < to) { show(held[++from], "-"); delete held[from] }
+  show($0, "")
+  owed = after
+  next
+}
+(kind == "m" || kind == "c") && owed > 0 { show($0, "-"); owed--; next }
+(kind == "m" || kind == "c") && before && total < last {
+  held[++to] = $0
+  if (to - from > before) delete held[++from]
+}
+kind == "e" && (shown || counts) { print "f" count " " path }
+kind == "e" && ENVIRON["target"] !~ "/$" && match($0, /,"binary_offset":[0-9]+/) { print "n" substr($0, RSTART + 17, RLENGTH - 17) }
+END { print "=" total + 0; exit total ? 0 : 3 }`
+
+function flagsFor({ pattern, context }: CheckedGrep): string[] {
+  const patterns = [pattern.pattern].flat()
+  return [
+    '--json',
+    '--sort=path',
+    // Without any pattern, ripgrep would take the path for one.
+    ...(patterns.length > 0 ? patterns.map((text) => `--regexp=${text}`) : ['--file=/dev/null']),
+    ...(pattern.literal ? ['--fixed-strings'] : []),
+    ...(pattern.word ? ['--word-regexp'] : []),
+    ...(pattern.ignoreCase ? ['--ignore-case'] : pattern.smartCase ? ['--smart-case'] : []),
+    ...(context ? [`--before-context=${bounded(context.before)}`, `--after-context=${bounded(context.after)}`] : []),
+  ]
+}
+
+function assemble(records: BytePath[], query: CheckedGrep, { label }: Located): GrepResult {
+  const target = targetOf(query.path)
+  const batch = emptyBatch()
+  let fileStart = 0
+  for (const record of records) {
+    const space = record.indexOf(' ')
+    const bytes = pieceBytes(record.slice(space + 1))
+    if (record.startsWith('n')) batch.binaryAt = Number(record.slice(1))
+    else if (record.startsWith('f')) {
+      batch.paths += `${bytes.slice(target.length)}\0`
+      batch.numbers.push(Number(record.slice(1, space)), batch.lines.length - fileStart)
+      fileStart = batch.lines.length
+    } else {
+      batch.lines.push(Number(record.slice(0, space)))
+      batch.text += `${query.rawLines ? bytes.replace(/\n$/, '') : fromBytePath(bytes.replace(/\r?\n$/, ''))}\n`
+    }
+  }
+  // The page has been cut already.
+  const assembler = new MatchAssembler({ ...query, offset: 0, limit: Infinity }, label)
+  assembler.add(batch)
+  return assembler.take(false)
+}
+
+export function remoteGrep(query: CheckedGrep, shownLength: number): RemoteQuery<GrepResult> {
+  const variables = {
+    before: bounded(query.context?.before ?? 0),
+    after: bounded(query.context?.after ?? 0),
+    counts: Number(query.countByFile),
+    clip: bounded((shownLength + 4) * BYTES_PER_CHARACTER),
+  }
+  const search = `{ ${ripgrep(query.selection, flagsFor(query))}; status rg; }`
+  // ripgrep would wait for ever on a FIFO.
+  const script = `[ -d "$target" ] || [ -f "$target" ] || { printf 'rg: .: not a regular file' >&2; value page '=0\n'; exit; }
+${pagedScript(search, AWK_PAGER, query, variables)}`
+  return {
+    path: query.path,
+    script,
+    read(answer, place) {
+      const { records, total } = readPage(answer)
+      const searchedAny = total > 0 || answer.statuses.get('any') === 0
+      return { ...assemble(records, query, place), total, searchedAny, ...readNotes(answer, place, query) }
+    },
+  }
+}

@@ -1,0 +1,114 @@
+import { SearchError } from '../errors.js'
+import type { CheckedFind } from '../listing/find-query.js'
+import { lsPage } from '../listing/ls-query.js'
+import type { LsResult } from '../listing/types.js'
+import type { CheckedGlob, CheckedQuery } from '../query.js'
+import { fromBytePath } from '../select/byte-path.js'
+import { notAFolder } from '../tree/place.js'
+import type { PathsResult } from '../types.js'
+import { percentDecode } from './frame.js'
+import { globRegex } from './glob-regex.js'
+import { AWK_PIECES, pieceBytes } from './json-text.js'
+import {
+  AWK_PATHS,
+  AWK_VERDICTS,
+  pagedScript,
+  type RemoteQuery,
+  readNotes,
+  readPage,
+  ripgrep,
+  targetOf,
+} from './scripts.js'
+import { quote } from './shell.js'
+
+const AWK_TOTAL = 'END { print "=" total + 0; exit total ? 0 : 3 }'
+
+const AWK_GLOB = String.raw`${AWK_PATHS}${AWK_PIECES}
+substr($0, 10, 1) == "m" {
+  path = piece($0, ",\"lines\":{\"", "\"},\"line_number\":")
+  if (!(rules && denied(entry(bytesOf(path)), 0)) && total++ >= first && total <= last) print path
+}
+${AWK_TOTAL}`
+
+export function remoteGlob(query: CheckedGlob): RemoteQuery<PathsResult> {
+  const files = ripgrep(query.selection, ['--files', '--null', `--sort=${query.sort}`])
+  // awk cannot split at NULs, and a name may hold a newline. A second ripgrep turns each name into one line of JSON.
+  const command = `{ ${files}; status rg; } | { "$rg" --no-config --null-data --encoding=none --json '^' -; status names; }`
+  return {
+    path: query.path,
+    script: pagedScript(command, AWK_GLOB, query, {}),
+    read(answer, place) {
+      const { records, total } = readPage(answer)
+      const cut = targetOf(query.path).length
+      const paths = records.map((piece) => fromBytePath(place.label + pieceBytes(piece).slice(0, -1).slice(cut)))
+      return { paths, total, ...readNotes(answer, place, query) }
+    },
+  }
+}
+
+/** A type matches no folder, and is asked after the ignore files, so its verdict marks what is not a folder. */
+const AWK_FIND = `${AWK_VERDICTS}
+function judged(path, taken, why,   isFolder, subject) {
+  isFolder = why != "Types"
+  if ((isFolder && !taken) || type == (isFolder ? "file" : "directory")) return
+  subject = ENVIRON["prefix"] == "" ? path : ENVIRON["prefix"] path
+  if (ENVIRON["prefix"] == "") sub("^.*/", "", subject)
+  if (plain(fold ? tolower(subject) : subject) !~ pattern || denied(path, isFolder)) return
+  if (total++ >= first && total <= last) print encode(path, "[^ -~]") (isFolder ? "/" : "")
+}
+${AWK_TOTAL}`
+
+/** Outside a repository, `.gitignore` counts all the same. */
+const REQUIRE_GIT = `flags=--no-require-git; above=$base
+while [ -n "$above" ]; do above=\${above%/}
+  if [ -e "$above/.git" ] || [ -e "$above/.jj" ]; then flags=; break; fi; above=\${above%"\${above##*/}"}
+done`
+
+/**
+ * `rg --files` lists neither folders nor symlinks, but `--debug` logs each entry that a rule decides. An ignore file of
+ * the lowest rank that asks for everything therefore makes it log all that the real ignore files let through.
+ */
+export function remoteFind(query: CheckedFind): RemoteQuery<PathsResult> {
+  const { pattern, selection } = query
+  const flags = ['--files', '--debug', '--sort=path', '--ignore-file=/dev/stdin', '--type-add=any:*', '--type=any']
+  const rules = `printf '%s\\n' '!*' ${selection.hidden ? '' : "'.*'"}`
+  const command = `${rules} | { ${ripgrep(selection, flags)} 2>&1 >/dev/null; status rg; }`
+  const variables = { pattern: globRegex(pattern.tokens), fold: Number(pattern.ignoreCase), type: query.type ?? 'any' }
+  return {
+    path: query.path,
+    script: `[ -d "$target" ] || exit 0
+prefix=${quote(fromBytePath(pattern.prefix ?? ''))}; export prefix
+${REQUIRE_GIT}
+${pagedScript(command, AWK_FIND, query, variables)}`,
+    read(answer, place) {
+      if (!place.base.endsWith('/')) throw notAFolder(query.path)
+      const { records, total } = readPage(answer)
+      const paths = records.map((record) => fromBytePath(place.label + percentDecode(record)))
+      return { paths, total, ...readNotes(answer, place, query) }
+    },
+  }
+}
+
+/** A name cannot hold `/`, so that ends each one. A link to nothing fails `-e`, and so does a glob without a match. */
+const LS = `[ -d "$target" ] && [ -r "$base" ] && cd "$base" || exit 0
+field entries
+for name in * .[!.]* ..?*; do
+  if [ -d "$name" ]; then printf 'd%s/\\n' "$name"; elif [ -e "$name" ]; then printf 'f%s/\\n' "$name"; fi
+done`
+
+/** It needs no ripgrep. The order is the host's locale's, so all the folder's names come back. */
+export function remoteLs(query: CheckedQuery): RemoteQuery<LsResult> {
+  return {
+    path: query.path,
+    script: LS,
+    read({ fields }, { base, start }) {
+      if (!base.endsWith('/')) throw notAFolder(query.path)
+      const records = fields.get('entries')?.split('/\n').slice(0, -1)
+      if (!records)
+        throw new SearchError('UNAVAILABLE', `Cannot read directory: ${fromBytePath(base)}: permission denied`)
+      // A glob without a match stands for itself, and there may be a file of just that name.
+      const listed = [...new Set(records)].map((record) => ({ name: record.slice(1), isFolder: record[0] === 'd' }))
+      return lsPage(listed, start.real, query)
+    },
+  }
+}

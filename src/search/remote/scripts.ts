@@ -1,0 +1,169 @@
+// The parts that the scripts of all remote queries share, and how to read what they say.
+import { SearchError } from '../errors.js'
+import type { Boundary } from '../local/target.js'
+import type { CheckedQuery } from '../query.js'
+import { type BytePath, fromBytePath, toBytePath } from '../select/byte-path.js'
+import { isDenied, type Selection } from '../select/filter.js'
+import { PassedOverLog } from '../select/passed-over.js'
+import { parseGlobList } from '../select/rules.js'
+import { asFolder, type Located, missing, notFound, settle } from '../tree/place.js'
+import type { PassedOver, Skipped } from '../types.js'
+import type { Answer } from './frame.js'
+import { AWK_GLOBS, denyRules } from './glob-regex.js'
+import { quote, words } from './shell.js'
+
+/** Stands for `Infinity`, and is a whole number to every awk. */
+const HUGE = 2_000_000_000
+
+/** One query in the sandbox. Its script starts in the root, and has the variables of `locateScript`. */
+export interface RemoteQuery<Result> {
+  path: string | undefined
+  script: string
+  read(answer: Answer, place: Located): Result
+}
+
+/** `-` would be stdin. */
+const argumentFor = (path = '.'): string => (path === '-' ? './-' : path)
+
+/** What ripgrep prints before the path of an entry in the folder `path`. */
+export function targetOf(path: string | undefined): BytePath {
+  return asFolder(toBytePath(argumentFor(path)))
+}
+
+export function bounded(count: number): number {
+  return Math.min(count, HUGE)
+}
+
+/**
+ * Finds `path`, and ends the script unless it exists within bounds. It leaves `target` (for ripgrep), `base` (its real
+ * path) and `guarded` (as the deny list sees it), which end in `/` for a folder.
+ */
+export function locateScript({ root, deny, allowOutsideRoot }: Boundary, path: string | undefined): string {
+  return `target=${quote(argumentFor(path))}; deny=${quote(denyRules(parseGlobList(deny)))}
+cd -P ${quote(root)} || exit 0
+root=\${PWD%/}/; value root "$root"
+[ -e "$target" ] || exit 0
+case $target in (/*) base=$target;; (*) base=$root$target;; esac
+if [ -d "$base" ]; then
+  target=\${target%/}/
+  cd -P "$base" || exit 1; base=\${PWD%/}/
+else
+  while [ -L "$base" ]; do
+    link=$(readlink "$base" && echo x) || exit 1
+    case $link in (/*) base=\${link%?x};; (*) base=\${base%/*}/\${link%?x};; esac
+  done
+  cd -P "\${base%/*}/" || exit 1; base=\${PWD%/}/\${base##*/}
+fi
+cd "$root" || exit 1; value base "$base"
+case $base in ("$root"*) guarded=\${base#"$root"};; (*) ${allowOutsideRoot ? 'guarded=${base#/}' : 'exit 0'};; esac
+export target guarded deny`
+}
+
+export function readPlace({ fields }: Answer, boundary: Boundary, path: string | undefined): Located {
+  const [root, base] = [fields.get('root'), fields.get('base')]
+  if (root === undefined) throw notFound(boundary.root)
+  if (base === undefined) throw missing(boundary, path, root)
+  return settle(boundary, path, { root, base })
+}
+
+/** A ripgrep command. Every value is joined to its flag, so none can be read as a flag itself. */
+export function ripgrep({ globs, types, hidden, noIgnore }: Selection, flags: string[]): string {
+  const args = [
+    ...flags,
+    ...globs.map((glob) => `--glob=${glob}`),
+    ...types.map((type) => `--type=${type}`),
+    ...(hidden ? ['--hidden'] : []),
+    ...(noIgnore ? ['--no-ignore'] : []),
+  ]
+  if (args.some((arg) => arg.includes('\0'))) {
+    throw new SearchError('INVALID_PATTERN', 'A pattern or glob for a remote workspace cannot hold a NUL character.')
+  }
+  return `$limit "$rg" --no-config --no-ignore-messages ${words(args)} $flags -- "$target"`
+}
+
+/** Defines `entry(path)`, which takes what ripgrep printed and gives the path from the target. */
+export const AWK_PATHS = `${AWK_GLOBS}
+BEGIN { cut = length(ENVIRON["target"]) + 1 }
+function entry(path) { return substr(path, cut) }`
+
+/**
+ * Reads the log of `rg --debug`, and calls `judged(path, taken, why)` for each entry that a rule decided. A record
+ * goes on over several lines if the name does. Error messages go on to stderr.
+ */
+export const AWK_VERDICTS = String.raw`${AWK_PATHS}
+record != "" { record = record "\n" $0 }
+record == "" && match($0, /^rg: DEBUG[|]ignore::walk[|][^|]*: (ignoring|whitelisting) /) { record = substr($0, RLENGTH + 1) }
+record == "" { if ($0 !~ /^rg: DEBUG[|]/) print | "awk 1 >&2"; next }
+/[)]$/ && match(record, /: (Ignore|Whitelist)[(]IgnoreMatch[(]/) {
+  judged(entry(substr(record, 1, RSTART - 1)), substr(record, RSTART + 2, 1) == "W", substr(record, RSTART + RLENGTH, 5))
+  record = ""
+}`
+
+/** A few entries of each depth are enough for the host to choose the shallowest. */
+const AWK_PASSED_OVER = String.raw`${AWK_VERDICTS}
+function judged(path, taken, why,   names, depth) {
+  if (taken || why !~ /^(Hidde|Gitig)/ || index(path, "\n") || denied(path, 1)) return
+  depth = split(path, names, "/")
+  if (depth < 20 && seen[why depth]++ < 12) print substr(why, 1, 1) path
+}`
+
+/**
+ * Runs `command` through a pager: an awk program that prints the items from `first` up to `last`, then `=` and the
+ * total, and exits with 3 if that is 0. An empty answer is then explained by what the walk left out.
+ */
+export function pagedScript(
+  command: string,
+  pager: string,
+  { selection, offset, limit }: CheckedQuery,
+  variables: Record<string, string | number>,
+): string {
+  const all = { ...variables, first: bounded(offset), last: bounded(offset + limit) }
+  const settings = Object.entries(all).map(([name, value]) => `-v ${quote(`${name}=${value}`)}`)
+  return `field page
+${command} | $limit awk ${settings.join(' ')} '${pager}'
+case $? in (0) exit 0;; (3) ;; (*) exit 1;; esac
+${ripgrep(selection, ['--files', '--quiet'])} 2>/dev/null; status any
+field passed
+${ripgrep(selection, ['--files', '--debug', '--sort=path'])} 2>&1 >/dev/null | awk '${AWK_PASSED_OVER}' 2>/dev/null |
+while IFS= read -r line; do
+  path=$target\${line#?}; [ -d "$path" ] && [ ! -L "$path" ] && line=$line/; printf '%s\\n' "$line"
+done`
+}
+
+/** The records that a pager printed, and its total. */
+export function readPage({ fields }: Answer): { records: BytePath[]; total: number } {
+  const records = fields.get('page')!.split('\n').slice(0, -1)
+  return { total: Number(records.pop()!.slice(1)), records }
+}
+
+function readPassedOver(text: BytePath, label: BytePath): PassedOver {
+  const log = new PassedOverLog()
+  for (const [, why, folder, name, slash] of text.matchAll(/^([HG])([^\n]*\/)?([^/\n]+)(\/?)$/gm)) {
+    log.note(why === 'H' ? 'hidden' : 'ignored', folder ?? '', (folder ?? '').split('/').length, name!, slash === '/')
+  }
+  return log.report(label)
+}
+
+function readSkipped(errors: BytePath, { label, start }: Located, { path, selection }: CheckedQuery): Skipped[] {
+  const target = targetOf(path)
+  const messages = errors.split(/^rg: /m).filter((message) => message.trim() !== '')
+  return messages.flatMap((message) => {
+    const [, shown = '', reason = message] =
+      /^(.*?): (?:IO error for operation on \1: )?([^:\n]*)\n?$/s.exec(message) ?? []
+    const entry = shown.startsWith(target) ? shown.slice(target.length) : ''
+    // What has vanished since it was listed is simply gone.
+    if (reason.endsWith('(os error 2)') || isDenied(selection.deny, start.real + entry, true)) return []
+    return { path: fromBytePath(label + entry).replace(/(?<=.)\/$/, '') || '.', reason: fromBytePath(reason.trim()) }
+  })
+}
+
+/** What an answer says beside its results: what could not be read, and what was left out. */
+export function readNotes(
+  { fields }: Answer,
+  place: Located,
+  query: CheckedQuery,
+): { skipped: Skipped[]; passedOver?: PassedOver } {
+  const skipped = readSkipped(fields.get('errors')!, place, query)
+  const passed = fields.get('passed')
+  return passed === undefined ? { skipped } : { skipped, passedOver: readPassedOver(passed, place.label) }
+}

@@ -1,0 +1,21 @@
+export interface ExecOptions {
+  timeoutMs: number
+  signal: AbortSignal
+}
+
+/** The least that a sandbox must offer. Winnow relies neither on `exitCode` nor on the options being honoured. */
+export interface Shell {
+  /** Runs one `sh -c` string. `output` is stdout and stderr, merged in any order. */
+  exec(command: string, options: ExecOptions): Promise<{ exitCode: number | null; output: string }>
+  /** Writes a file at an absolute path whose folder exists. */
+  upload(path: string, bytes: Uint8Array): Promise<void>
+}
+
+/** One word for `sh`, in which nothing is special. */
+export function quote(text: string): string {
+  return `'${text.replaceAll("'", `'\\''`)}'`
+}
+
+export function words(args: string[]): string {
+  return args.map(quote).join(' ')
+}

@@ -1,0 +1,103 @@
+import { setImmediate } from 'node:timers/promises'
+import { type BytePath, fromBytePath } from '../select/byte-path.js'
+import { Filter, type Selection } from '../select/filter.js'
+import { byName } from '../select/order.js'
+import { PassedOverLog } from '../select/passed-over.js'
+import type { GitHome } from '../select/rule-files.js'
+import { IgnoreScope } from '../select/scope.js'
+import type { PassedOver, Skipped } from '../types.js'
+import { Ignores } from './ignores.js'
+import type { Located } from './place.js'
+import { isMissing, type Kind, reasonOf, type Tree, type TreeEntry } from './tree.js'
+
+/** A filesystem in memory answers in microtasks, which would starve timers and with them an abort. */
+const TURN_MS = 8
+/** Deeper than any path that an operating system accepts. */
+const MAX_DEPTH = 2048
+
+/** `path` is from the start of the walk, and empty for a file that is itself the start. */
+export type Visit = (path: BytePath, kind: Kind) => void | Promise<void>
+
+/** Walks a tree with ripgrep's rules, in the order of `rg --sort path`. */
+export class Walk {
+  readonly skipped: Skipped[] = []
+  private readonly log = new PassedOverLog()
+  private readonly ignores: Ignores
+  private turnEnds = performance.now() + TURN_MS
+
+  constructor(
+    private readonly tree: Tree,
+    private readonly place: Located & { gitHome?: GitHome },
+    private readonly selection: Selection,
+    private readonly signal: AbortSignal,
+  ) {
+    this.ignores = new Ignores(tree, place.root, place.gitHome)
+  }
+
+  async run(visit: Visit, { requireGit } = { requireGit: true }): Promise<void> {
+    const { base, start } = this.place
+    if (!base.endsWith('/')) return visit('', 'file')
+    const scope = this.selection.noIgnore ? IgnoreScope.EMPTY : await this.ignores.at(base, start.spelled, requireGit)
+    await this.folder('', 0, await this.list(''), scope, Filter.at(start, this.selection), visit)
+  }
+
+  /** How results spell an entry that was visited. */
+  spell(path: BytePath): string {
+    return fromBytePath(this.place.label + path)
+  }
+
+  /** Notes an entry that could not be read. One that has vanished since it was listed is simply gone. */
+  skip(path: BytePath, error: unknown): void {
+    if (!isMissing(error))
+      this.skipped.push({ path: this.spell(path).replace(/\/$/, '') || '.', reason: reasonOf(error) })
+  }
+
+  /** The part of a result that explains an empty answer. */
+  explain(total: number): { passedOver?: PassedOver } {
+    return total === 0 ? { passedOver: this.log.report(this.place.label) } : {}
+  }
+
+  /** Lets the event loop run if it has waited long enough, and throws after an abort. */
+  async pace(): Promise<void> {
+    if (performance.now() > this.turnEnds) {
+      await setImmediate()
+      this.turnEnds = performance.now() + TURN_MS
+    }
+    this.signal.throwIfAborted()
+  }
+
+  private async list(folder: BytePath): Promise<TreeEntry[]> {
+    await this.pace()
+    try {
+      return (await this.tree.list(this.place.base + folder)).sort(byName)
+    } catch (error) {
+      this.skip(folder, error)
+      return []
+    }
+  }
+
+  private async folder(
+    folder: BytePath,
+    depth: number,
+    entries: TreeEntry[],
+    scope: IgnoreScope,
+    filter: Filter,
+    visit: Visit,
+  ): Promise<void> {
+    if (depth > MAX_DEPTH) return this.skip(folder, `folders are nested more than ${MAX_DEPTH} deep`)
+    for (const { name, kind, error } of entries) {
+      const isFolder = kind === 'folder'
+      const decision = filter.decide(name, isFolder, scope.verdict(name, isFolder))
+      if (decision === 'unwanted') continue
+      if (decision !== 'take') this.log.note(decision, folder, depth, name, isFolder)
+      else if (error) this.skip(folder + name, error)
+      else await visit(folder + name, kind)
+      if (decision !== 'take' || !isFolder) continue
+
+      const inner = `${folder}${name}/`
+      const listed = await this.list(inner)
+      const rules = this.selection.noIgnore ? undefined : await this.ignores.of(this.place.base + inner, listed)
+      await this.folder(inner, depth + 1, listed, scope.enter(name, rules), filter.enter(name), visit)
+    }
+  }
+}
