@@ -18,6 +18,12 @@ export interface RgOptions {
 
 export class RgUsageError extends Error {}
 
+export class RgUnknownFlag extends RgUsageError {
+  constructor(readonly flag: string) {
+    super(`${flag} is not a flag here. To search for text that starts with a dash, put -e before it.`)
+  }
+}
+
 interface Flag {
   short?: string
   /** What the help calls the flag's value, if it takes one. */
@@ -127,8 +133,7 @@ export function rgFlagHelp(): string {
   return rows.join('\n')
 }
 
-function applyFlag(options: RgOptions, flag: Flag | undefined, value: string | undefined): void {
-  if (!flag) throw new RgUsageError('is not a flag here. To search for text that starts with a dash, put -e before it')
+function applyFlag(options: RgOptions, flag: Flag, value: string | undefined): void {
   if (flag.value && value === undefined) throw new RgUsageError('needs a value')
   if (!flag.value && value !== undefined) throw new RgUsageError('takes no value')
   flag.apply(options, value ?? '')
@@ -157,8 +162,10 @@ export function parseRgFlags(args: string[], extraFlags: string[] = []): RgOptio
   }
   for (const token of tokens) {
     if (token.kind !== 'option') continue
+    const flag = flags.get(token.name)
+    if (!flag) throw new RgUnknownFlag(token.rawName)
     try {
-      applyFlag(options, flags.get(token.name), token.value)
+      applyFlag(options, flag, token.value)
     } catch (error) {
       throw new RgUsageError(`${token.rawName} ${(error as Error).message}.`)
     }

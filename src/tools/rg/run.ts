@@ -8,11 +8,14 @@ import {
   type Workspace,
 } from '../../search/index.js'
 import type { RgOptions } from './flags.js'
+import { inputWorkspace, STDIN_NAME } from './input.js'
 import { asBytes, type Layout, LinePrinter, paint } from './printer.js'
 
-export interface RgOutput {
+export interface RgStreams {
   /** Whether a person reads the output. That turns on colours, headings and line numbers. */
   terminal: boolean
+  /** All of stdin, for the path `-`. */
+  read(): Promise<Uint8Array>
   /** The search waits for each write. */
   write(bytes: Buffer): Promise<void> | void
   /** One problem that did not end the search. */
@@ -110,16 +113,17 @@ async function* answer(workspace: Workspace, options: RgOptions, path: string | 
 }
 
 /** Runs a parsed ripgrep command line. Resolves with ripgrep's exit code: 0 found, 1 not found, 2 trouble. */
-export async function runRg(workspace: Workspace, options: RgOptions, output: RgOutput): Promise<number> {
-  const renderer = rendererFor(options, output.terminal)
-  const write = (text: string): Promise<void> | void => (text ? output.write(Buffer.from(text, 'latin1')) : undefined)
+export async function runRg(workspace: Workspace, options: RgOptions, streams: RgStreams): Promise<number> {
+  const renderer = rendererFor(options, streams.terminal)
+  const write = (text: string): Promise<void> | void => (text ? streams.write(Buffer.from(text, 'latin1')) : undefined)
   const skipped: Skipped[] = []
   let total = 0
   let searchedAny = false
 
-  for (const path of options.paths.length > 0 ? options.paths : [undefined]) {
+  for (const given of options.paths.length > 0 ? options.paths : [undefined]) {
+    const [source, path] = given === '-' ? [await inputWorkspace(await streams.read()), STDIN_NAME] : [workspace, given]
     try {
-      for await (const part of answer(workspace, options, path)) {
+      for await (const part of answer(source, options, path)) {
         total += part.total
         searchedAny ||= part.searchedAny
         skipped.push(...part.skipped)
@@ -134,8 +138,8 @@ export async function runRg(workspace: Workspace, options: RgOptions, output: Rg
   }
   await write(renderer.end(total, skipped))
 
-  for (const { path, reason } of skipped) output.complain(`${path}: ${reason}`)
+  for (const { path, reason } of skipped) streams.complain(`${path}: ${reason}`)
   const nothingToSearch = !searchedAny && options.paths.length === 0
-  if (nothingToSearch) output.complain('No files were searched. Check -g and -t, or try --hidden and --no-ignore.')
+  if (nothingToSearch) streams.complain('No files were searched. Check -g and -t, or try --hidden and --no-ignore.')
   return skipped.length > 0 || nothingToSearch ? 2 : total > 0 ? 0 : 1
 }

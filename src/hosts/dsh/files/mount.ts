@@ -1,0 +1,54 @@
+// DSH has no `find` or `ls`, so these two are opt-in: each costs schema bytes in every request.
+import type { Context } from '@deepseek-ai/cordis'
+import type { ToolDefinition, ToolExecution } from '@deepseek-ai/dsh-tools'
+import type { Feature } from '../../../config/features.js'
+import type { Workspace } from '../../../search/index.js'
+import { findTool } from '../../../tools/find.js'
+import { lsTool } from '../../../tools/ls.js'
+import { isLocal, workingDirectory } from '../compat.js'
+import type { DshHost } from '../host.js'
+import { toDefinition } from '../own-tools.js'
+
+export const needs = ['tools']
+
+/** Pi's parameters, in far fewer words. */
+const TOOLS = [
+  {
+    create: findTool,
+    description: 'Find files and folders by glob, skipping ignored ones. Results are relative to path.',
+  },
+  { create: lsTool, description: 'List a folder, with dotfiles.' },
+]
+
+async function open(ctx: Context, { agent, signal }: ToolExecution): Promise<Workspace> {
+  if (!isLocal(ctx, agent)) throw new Error('The files are not on this machine. Use glob or the shell instead.')
+  const { openWorkspace } = await import('../../../search/index.js')
+  return openWorkspace({ root: await workingDirectory(ctx, agent, signal), index: false, allowOutsideRoot: true })
+}
+
+function define({ ctx, runtime }: DshHost, { create, description }: (typeof TOOLS)[number]): ToolDefinition {
+  // This one is only read for its schema: each call has a tool of its own, on its agent's working folder.
+  const declared = create(() => Promise.reject())
+  const types = Object.entries(declared.inputSchema.properties).map(([name, { type }]) => [name, { type }])
+  const inputSchema = { ...declared.inputSchema, properties: Object.fromEntries(types) }
+  return {
+    ...toDefinition({ ...declared, description, inputSchema }),
+    isConcurrencySafe: () => true,
+    async execute(args, exec) {
+      const workspace = await open(ctx, exec)
+      try {
+        return await toDefinition(create(workspace, { runtime })).execute(args, exec)
+      } finally {
+        await workspace.close()
+      }
+    },
+  }
+}
+
+export function mount(host: DshHost): void {
+  const { ctx, runtime, ownTools } = host
+  for (const tool of TOOLS) {
+    const definition = define(host, tool)
+    ownTools.add(ctx, definition, (agent) => runtime.enabled(definition.name as Feature) && isLocal(ctx, agent))
+  }
+}

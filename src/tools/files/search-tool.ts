@@ -1,0 +1,89 @@
+import { realpathSync } from 'node:fs'
+import { homedir } from 'node:os'
+import platformPath, { posix } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import type { Feature } from '../../config/features.js'
+import { SearchError } from '../../search/errors.js'
+import type { Workspace } from '../../search/index.js'
+import { estimateTokens } from '../../tokens/estimate.js'
+import type { Runtime } from '../runtime.js'
+import type { HintWording } from '../search-hints.js'
+import type { Tool, ToolCall, ToolResult } from '../tool.js'
+import { textArgument } from './arguments.js'
+
+/** A function is asked at each call, so it can open a workspace on first need or follow a working folder. */
+export type WorkspaceSource = Workspace | ((call: ToolCall) => Workspace | Promise<Workspace>)
+
+export interface SearchToolOptions {
+  /** With one, each call is counted in the ledger. */
+  runtime?: Runtime
+}
+
+/** What one call searches. */
+export interface Scope {
+  workspace: Workspace
+  /** For the query: from the root if it lies there, else absolute. Empty for the root. */
+  path: string
+  signal: AbortSignal | undefined
+  /** A result's path as Pi prints it: from `path`, or the bare name if that is a file. */
+  shown(path: string): string
+}
+
+/** A hint's paths stay relative to the root, so that they can be given as `path`. */
+export const HINT_WORDING: HintWording = { howToInclude: () => 'To look in one, give it as `path`.' }
+
+export interface SearchToolDefinition extends Omit<Tool, 'run'> {
+  feature: Feature
+  /** `hints` follow the text, each on its own line. */
+  search(args: Record<string, unknown>, scope: Scope): Promise<ToolResult & { hints?: string[] }>
+}
+
+/** Only on this machine do `~` and `file:` mean anything, and can the root be spelled by its real path too. */
+function locate(workspace: Workspace, given: string): { absolute: string; path: string } {
+  const isLocal = workspace.status().engine === 'local'
+  const { resolve, relative, isAbsolute, sep } = isLocal ? platformPath : posix
+  let text = given.replace(/^@/, '')
+  if (isLocal) text = text.startsWith('file://') ? fileURLToPath(text) : text.replace(/^~(?=$|[\\/])/, homedir)
+  const absolute = resolve(workspace.root, text)
+  const from = (root: string): string | undefined => {
+    const path = relative(root, absolute)
+    return isAbsolute(path) || path.split(sep)[0] === '..' ? undefined : path
+  }
+  const path = from(workspace.root) ?? (isLocal ? from(realpathSync(workspace.root)) : undefined) ?? absolute
+  return { absolute, path: path.replaceAll(sep, '/') }
+}
+
+function shownFrom(start: string): Scope['shown'] {
+  const folder = start.replace(/(?<=[^/])$/, '/')
+  return (path) => (path === start ? posix.basename(path) : path.startsWith(folder) ? path.slice(folder.length) : path)
+}
+
+function inPiWords(error: unknown, absolute: string): unknown {
+  if (!(error instanceof SearchError)) return error
+  if (error.code === 'ABORTED') return new SearchError('ABORTED', 'Operation aborted', { cause: error })
+  if (error.code !== 'PATH_NOT_FOUND') return error
+  const what = error.message.endsWith(': Not a directory') ? 'Not a directory' : 'Path not found'
+  return new SearchError('PATH_NOT_FOUND', `${what}: ${absolute}`, { cause: error })
+}
+
+/** What grep, find and ls share: the workspace, the meaning of `path`, the wording of errors, and the ledger. */
+export function searchTool(
+  { feature, search, ...tool }: SearchToolDefinition,
+  source: WorkspaceSource,
+  { runtime }: SearchToolOptions,
+): Tool {
+  return {
+    ...tool,
+    async run(args, call) {
+      const workspace = typeof source === 'function' ? await source(call) : source
+      const { absolute, path } = locate(workspace, textArgument(args, 'path') ?? '')
+      const scope = { workspace, path, signal: call.signal, shown: shownFrom(path) }
+      const { hints = [], ...result } = await search(args, scope).catch((error) => {
+        throw inPiWords(error, absolute)
+      })
+      const after = estimateTokens(hints.join('\n'))
+      runtime?.ledger.record({ feature, conversation: call.conversation, program: tool.name, before: 0, after })
+      return { ...result, text: [result.text, ...hints].join('\n') }
+    },
+  }
+}

@@ -1,0 +1,101 @@
+import type { Match } from '../search/index.js'
+import { countArgument, flagArgument, patternArgument, textArgument } from './files/arguments.js'
+import { MAX_SHOWN, present } from './files/output.js'
+import {
+  HINT_WORDING,
+  type Scope,
+  type SearchToolDefinition,
+  type SearchToolOptions,
+  searchTool,
+  type WorkspaceSource,
+} from './files/search-tool.js'
+import { grepHints } from './search-hints.js'
+import type { Tool } from './tool.js'
+
+const DEFAULT_LIMIT = 100
+const MAX_LINE_LENGTH = 500
+const LINES_CUT = `Some lines truncated to ${MAX_LINE_LENGTH} chars. Use read tool to see full lines`
+
+/** A workspace anchors a glob at its root, and this tool at `path`. */
+function anchored(glob: string, path: string): string {
+  const [, negation, rest] = /^(!?)(?:\.\/)*(.*)$/s.exec(glob)!
+  if (path === '' || !rest!.slice(0, -1).includes('/')) return negation! + rest
+  const folder = path.replace(/[\\*?[\]{}]/g, '\\$&').replace(/\/$/, '')
+  return `${negation}${path.startsWith('/') ? '**' : '/'}${folder}/${rest!.replace(/^\//, '')}`
+}
+
+function shorten(line: string): string {
+  const head = line.slice(0, MAX_LINE_LENGTH)
+  return `${head.isWellFormed() ? head : head.slice(0, -1)}... [truncated]`
+}
+
+/** Each line once, however many matches it is near. A match past the limit is shown as context. */
+function render(matches: Match[], shown: Scope['shown']): { lines: string[]; linesCut?: string } {
+  const lines: string[] = []
+  let isCut = false
+  let printed = 0
+  matches.forEach(({ path, lineNumber, line, before = [], after = [] }, index) => {
+    const print = (number: number, text: string, mark: string): void => {
+      isCut ||= text.length > MAX_LINE_LENGTH
+      lines.push(`${shown(path)}${mark}${number}${mark} ${text.length > MAX_LINE_LENGTH ? shorten(text) : text}`)
+      printed = number
+    }
+    if (matches[index - 1]?.path !== path) printed = 0
+    const next = matches[index + 1]
+    const first = lineNumber - before.length
+    const last = Math.min(lineNumber + after.length, next?.path === path ? next.lineNumber - 1 : Infinity)
+    for (let at = Math.max(first, printed + 1); at < lineNumber; at++) print(at, before[at - first]!, '-')
+    print(lineNumber, line, ':')
+    for (let at = lineNumber + 1; at <= last; at++) print(at, after[at - lineNumber - 1]!, '-')
+  })
+  return { lines, linesCut: isCut ? LINES_CUT : undefined }
+}
+
+const GREP: SearchToolDefinition = {
+  name: 'grep',
+  feature: 'search',
+  description: `Search file contents for a pattern. Returns matching lines with file paths and line numbers. Respects .gitignore. Output is truncated to ${DEFAULT_LIMIT} matches or 50KB (whichever is hit first). Long lines are truncated to ${MAX_LINE_LENGTH} chars.`,
+  inputSchema: {
+    type: 'object',
+    required: ['pattern'],
+    properties: {
+      pattern: { type: 'string', description: 'Search pattern (regex or literal string)' },
+      path: { type: 'string', description: 'Directory or file to search (default: current directory)' },
+      glob: {
+        type: 'string',
+        description:
+          "Filter files by glob pattern relative to path, e.g. 'src/**/*.ts'. Without '/', e.g. '*.ts', it matches file names at any depth",
+      },
+      ignoreCase: { type: 'boolean', description: 'Case-insensitive search (default: false)' },
+      literal: { type: 'boolean', description: 'Treat pattern as literal string instead of regex (default: false)' },
+      context: { type: 'number', description: 'Number of lines to show before and after each match (default: 0)' },
+      limit: { type: 'number', description: `Maximum number of matches to return (default: ${DEFAULT_LIMIT})` },
+    },
+  },
+  async search(args, { workspace, path, signal, shown }) {
+    const limit = countArgument(args, 'limit', DEFAULT_LIMIT, 1)
+    const glob = textArgument(args, 'glob')
+    const result = await workspace.grep({
+      pattern: patternArgument(args),
+      path,
+      globs: [...(glob ? [anchored(glob, path)] : []), '!.git'],
+      ignoreCase: flagArgument(args, 'ignoreCase'),
+      literal: flagArgument(args, 'literal'),
+      context: countArgument(args, 'context', 0, 0),
+      hidden: true,
+      countByFile: true,
+      limit: Math.min(limit, MAX_SHOWN),
+      shownLength: MAX_LINE_LENGTH,
+      signal,
+    })
+    const wording = { noun: 'matches', limitKey: 'matchLimitReached', advice: ', or refine pattern' }
+    const { matches, total } = result
+    const output = present({ ...render(matches, shown), empty: 'No matches found', limit, total, wording })
+    return { ...output, hints: grepHints(result, output.details?.truncation ? 0 : matches.length, HINT_WORDING) }
+  },
+}
+
+/** Pi's `grep`: its parameters, text, limits and notices. */
+export function grepTool(source: WorkspaceSource, options: SearchToolOptions = {}): Tool {
+  return searchTool(GREP, source, options)
+}

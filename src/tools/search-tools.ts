@@ -1,0 +1,22 @@
+import type { WorkspaceSource } from './files/search-tool.js'
+import { findTool } from './find.js'
+import { grepTool } from './grep.js'
+import { lsTool } from './ls.js'
+import type { InputSchema, ToolCall, ToolResult } from './tool.js'
+
+/** A tool as plain data and one function, for any harness to mount. */
+export interface ToolDefinition {
+  name: string
+  description: string
+  inputSchema: InputSchema
+  /** `args` are the model's, unchecked. A failure rejects with a message that is meant for the model. */
+  execute(args?: Record<string, unknown>, call?: ToolCall): Promise<ToolResult>
+}
+
+/** `grep`, `find` and `ls` over one workspace. They need nothing from the harness: Winnow keeps its own folders. */
+export function createSearchTools(workspace: WorkspaceSource): ToolDefinition[] {
+  return [grepTool, findTool, lsTool].map((create) => {
+    const { name, description, inputSchema, run } = create(workspace)
+    return { name, description, inputSchema, execute: (args, call) => run(args ?? {}, call ?? {}) }
+  })
+}
