@@ -15,7 +15,7 @@ const FILE_LINES = 120
 const TOKENS_PER_READ = 1800
 
 /** Times the whole call by which the host compacts: measuring, choosing the range, storing and committing. */
-const TIMER = `
+const STOPWATCH = `
 export const inject = ['compaction']
 export function apply(ctx) {
   const engine = ctx.compaction[Symbol.for('cordis.original')]
@@ -49,7 +49,7 @@ async function measure(window: number, evict: boolean): Promise<Played> {
     const line = (_: unknown, n: number): string => `export const value${n} = compute(${n}, 'some argument', true)`
     writeFileSync(join(dsh.cwd, 'source.ts'), Array.from({ length: FILE_LINES }, line).join('\n'))
     const scenario = { turns: ['/rule Never push to main', 'Read the source.'], steps: fillingSteps(window) }
-    return await play(dsh, { ...scenario, patch: [contextWindow(window)], plugins: { timer: TIMER } })
+    return await play(dsh, { ...scenario, patch: [contextWindow(window)], plugins: { stopwatch: STOPWATCH } })
   } finally {
     dsh.dispose()
   }
@@ -87,7 +87,7 @@ async function pricesOf({ agentRequests }: Played): Promise<Record<string, numbe
   return Object.fromEntries(Object.entries(texts).map(([name, text = '']) => [name, encode(text).length]))
 }
 
-const windows = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [128_000]
+const windows = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [128_000, 1_000_000]
 if (!windows.every((window) => Number.isInteger(window) && window >= 20_000)) {
   console.error('Usage: npm run bench -- compaction [WINDOW...], each a number of tokens from 20000')
   process.exit(2)

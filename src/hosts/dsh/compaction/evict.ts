@@ -17,6 +17,7 @@ const FRAME_TOKENS = 150
 
 /** The host's service that trims the middle out of long results before it compacts. */
 export interface Pruner {
+  config?: { thresholdChars?: number }
   pruneSession(session: Session): unknown
   pruneContent(content: readonly ContentBlock[]): ContentBlock[] | null
 }
@@ -55,9 +56,10 @@ export function storeTrimmed(host: DshHost, pruner: Pruner, writes: Set<Promise<
   const { ctx, runtime } = host
 
   function trim(conversation: SessionId, content: readonly ContentBlock[]): ContentBlock[] | null {
-    const trimmed = pruner.pruneContent(content)
-    if (!trimmed) return null
     const whole = textOf(content)
+    // The pruner measures by splitting each result into code points, which is slow over a whole window.
+    const trimmed = whole.length <= (pruner.config?.thresholdChars ?? 0) ? null : pruner.pruneContent(content)
+    if (!trimmed) return null
     const write: Promise<void> = runtime.recall
       .put(whole, { conversation })
       .catch((error) => runtime.warn('the recall store cannot be written', error))
