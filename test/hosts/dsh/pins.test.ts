@@ -94,7 +94,7 @@ describe('pins by other routes', async () => {
     expect(later.commands[0].text).toContain('from code')
   })
 
-  it.skip('works through tool_call', async () => {
+  it('works through tool_call', async () => {
     const call = (name, args) => ({ tool: 'tool_call', args: { name, arguments: args } })
     const run = await play(dsh, {
       steps: [call('rule_pin', { rule: 'dispatched' }), call('state_write', { state: { a: '1' } })],

@@ -19,10 +19,14 @@ it.each(PROFILES)('puts a caution before untrusted skills by both doors, and cou
   writeTree(dsh.env.DSH_HOME, { 'skills/mine/SKILL.md': skill('mine') })
   const run = await play(dsh, {
     turns: ['go', '/cloned and /mine please'],
-    steps: ['cloned', 'reviewed', 'mine', 'secret-typo'].map(load),
+    steps: [
+      ...['cloned', 'reviewed', 'mine', 'secret-typo'].map(load),
+      { tool: 'tool_call', args: { name: 'skill', arguments: { name: 'cloned' } } },
+    ],
   })
-  const [cloned, reviewed, mine, missing] = run.results
+  const [cloned, reviewed, mine, missing, dispatched] = run.results
   expect(cloned).toMatch(CAUTIONED)
+  expect(dispatched).toMatch(/Caution: .*Body of cloned/s)
   expect(reviewed + mine + missing).not.toContain('Caution')
   expect(historyOf(run.agentRequests.at(-1)).slice(-2)).toEqual([
     expect.stringMatching(CAUTIONED),
@@ -31,6 +35,7 @@ it.each(PROFILES)('puts a caution before untrusted skills by both doors, and cou
   const uses = ledgerRecords(dsh.winnowHome).filter(({ kind }) => kind === 'skill')
   expect(uses.map(({ name, door, failed }) => `${name} ${door} ${failed}`).sort()).toEqual([
     '(unknown) tool true',
+    'cloned tool false',
     'cloned tool false',
     'cloned typed false',
     'mine tool false',
