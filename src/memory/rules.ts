@@ -6,7 +6,7 @@ export interface Rule {
 }
 
 /** Every rule is sent with every request, so the model's share is small. Sizes are in characters. */
-export const RULE_LIMITS = {
+const RULE_LIMITS = {
   user: { count: 200, each: 8000, total: 32_000 },
   model: { count: 10, each: 500, total: 3000 },
 } as const

@@ -1,12 +1,12 @@
 import { escapeTags, oneLine, preview } from './text.js'
 
-export type StateValue = string | readonly string[]
+type StateValue = string | readonly string[]
 
 /** In the order of first writing. Pairs, because an object reorders numeric keys and mistreats `__proto__`. */
 export type TaskState = readonly (readonly [key: string, value: StateValue])[]
 
 /** Each write sends the whole snapshot again, so it stays small. Sizes are in characters. */
-export const STATE_LIMITS = { keys: 64, key: 100, total: 12_000 } as const
+const STATE_LIMITS = { keys: 64, key: 100, total: 12_000 } as const
 
 function isStateValue(value: unknown): value is StateValue {
   return typeof value === 'string' || (Array.isArray(value) && value.every((item) => typeof item === 'string'))
