@@ -26,24 +26,37 @@ interface Block {
   heading: Line | undefined
 }
 
-const shownOf = (lines: readonly Line[]): Line[] => lines.filter((line) => line.fate === 'keep' && !isBlank(line))
+interface Run {
+  shown: Line[]
+  failures: Failure[]
+  blocks: Block[]
+}
 
-function blocksOf(shown: readonly Line[], failures: readonly Failure[]): Block[] {
+const isShown = (line: Line): boolean => line.fate === 'keep'
+
+function readRun(all: readonly Line[]): Run {
+  const lines = all.filter((line) => !isBlank(line))
+  const failures = failuresOf(lines)
   const byLine = new Map(failures.map((failure) => [failure.line, failure]))
   const blocks: Block[] = []
   let open: Block | undefined
-  for (const line of shown) {
+  for (const line of failures.length > 0 ? lines : []) {
+    // node:test puts a failure's place on the line above its name.
+    const continues = open?.lines.length === 1 && open.lines[0]!.text.startsWith('test at ')
     if (isTotals(line)) open = undefined
-    else if (byLine.has(line) || (failures.length > 0 && startsSection(line))) {
+    else if (!continues && (byLine.has(line) || startsSection(line))) {
       open = { lines: [line], heading: byLine.get(line)?.heading }
       blocks.push(open)
     } else open?.lines.push(line)
   }
-  return blocks
+  return { shown: lines.filter(isShown), failures, blocks }
 }
 
-function keyOf({ heading, lines }: Block): string {
-  return [fileOf(heading), ...lines.map(({ text }) => steady(text))].join('\n')
+/** A block is the same if all its lines are, or those shown: which are shown depends on the blocks around it. */
+function keysOf({ heading, lines }: Block): string[] {
+  return [lines, lines.filter(isShown)].map((some) =>
+    [fileOf(heading), ...some.map(({ text }) => steady(text))].join('\n'),
+  )
 }
 
 /** Each line with the one before it. A line is unchanged if both of its pairs were there last time. */
@@ -52,21 +65,18 @@ function pairsOf(lines: readonly Line[]): string[] {
   return texts.slice(1).map((text, at) => `${texts[at]}\n${text}`)
 }
 
-function sameLines(
-  shown: Line[],
-  blocks: Block[],
-  before: Line[],
-  blocksBefore: Block[],
-  isVisible: (text: string) => boolean,
-): Set<Line> {
-  const [pairs, pairsBefore] = [pairsOf(shown), new Set(pairsOf(before))]
-  const same = new Set(
-    shown.filter((line, at) => isVisible(line.text) && pairsBefore.has(pairs[at]!) && pairsBefore.has(pairs[at + 1]!)),
-  )
-  const keysBefore = new Set(blocksBefore.map(keyOf))
+function sameLines({ shown, blocks }: Run, before: Run, results: readonly string[]): Set<Line> {
+  const visible = new Set(results.flatMap((text) => text.split('\n').map(steady)))
+  const isVisible = ({ text }: Line): boolean => visible.has(steady(text))
+  const [pairs, pairsBefore] = [pairsOf(shown), new Set(pairsOf(before.shown))]
+  const inPlace = (at: number): boolean => pairsBefore.has(pairs[at]!) && pairsBefore.has(pairs[at + 1]!)
+  const same = new Set(shown.filter((line, at) => isVisible(line) && inPlace(at)))
+
+  const wasSeen = ({ lines }: Block): boolean => isShown(lines[0]!) && lines.filter(isShown).every(isVisible)
+  const seen = new Set(before.blocks.filter(wasSeen).flatMap(keysOf))
   for (const block of blocks) {
-    const unchanged = keysBefore.has(keyOf(block)) && block.lines.every(({ text }) => isVisible(text))
-    for (const line of block.lines) same[unchanged ? 'add' : 'delete'](line)
+    const unchanged = keysOf(block).some((key) => seen.has(key))
+    for (const line of block.lines.filter(isShown)) same[unchanged ? 'add' : 'delete'](line)
     if (!unchanged && block.heading) same.delete(block.heading)
   }
   for (const line of [...shown.filter(isTotals), ...shown.slice(-LAST_LINES)]) same.delete(line)
@@ -88,15 +98,11 @@ function leaveOut(lines: Line[], same: ReadonlySet<Line>, last: LastRun): void {
 export function compareRuns(lines: Line[], last: LastRun): string[] {
   // A diff or a search result is asked for again in order to work from its lines.
   if (lines.some((line) => line.exact)) return []
-  const visible = new Set(last.visible.flatMap((text) => text.split('\n').map(steady)))
-  const isVisible = (text: string): boolean => visible.has(steady(text))
-  const [shown, before] = [shownOf(lines), shownOf(last.lines)]
-  const [failures, failuresBefore] = [failuresOf(lines), failuresOf(last.lines)]
-  const same = sameLines(shown, blocksOf(shown, failures), before, blocksOf(before, failuresBefore), isVisible)
-
-  const anyFailure = failures.length + failuresBefore.length > 0
-  if (!anyFailure && same.size < MIN_SAME_SHARE * shown.length) return []
-  const summary = anyFailure ? failureSummary(failuresBefore, failures, lines) : goneSummary(before, lines)
+  const [now, before] = [readRun(lines), readRun(last.lines)]
+  const same = sameLines(now, before, last.visible)
+  const anyFailure = now.failures.length + before.failures.length > 0
+  if (!anyFailure && same.size < MIN_SAME_SHARE * now.shown.length) return []
+  const summary = anyFailure ? failureSummary(before.failures, now.failures, lines) : goneSummary(before.shown, lines)
   leaveOut(lines, same, last)
   return [HEADING, ...summary]
 }

@@ -8,5 +8,6 @@ export async function planFor(runtime: Runtime, command: string, needsApproval =
   const { env } = runtime
   const settings = runtime.settings().rewrite
   const askRtk = runtime.enabled('rtk') && settings.rtk ? (text: string) => rtkProposal(text, env) : undefined
-  return planRewrite(command, { settings, env, needsApproval, askRtk })
+  // The shell also inherits what a repository's `.env` has set, which `runtime.env` leaves out.
+  return planRewrite(command, { settings, env: { ...env, ...process.env }, needsApproval, askRtk })
 }

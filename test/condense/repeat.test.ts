@@ -1,0 +1,80 @@
+import { spawnSync } from 'node:child_process'
+import fc from 'fast-check'
+import { describe, expect, it } from 'vitest'
+import { condenseFor } from '../../src/condense/tailor.js'
+import { tempDir, writeTree } from '../support/files.js'
+import { suiteSource } from '../support/suite.js'
+
+/** What a model would see of each output in turn. `forget` drops the oldest results before the last run. */
+function conversation(outputs, forget = 0) {
+  const results = []
+  for (const [at, output] of outputs.entries()) {
+    const visible = results.slice(at === outputs.length - 1 ? forget : 0)
+    const earlier = at > 0 ? { output: outputs[at - 1], visible } : undefined
+    results.push(condenseFor({ command: 'make check', exitCode: 1, output }, { filters: [], earlier }).text)
+  }
+  return results
+}
+
+const listed = (text, label) =>
+  [...text.matchAll(new RegExp(`^\\[winnow\\] ${label}: (.*)`, 'gm'))].map(([, name]) => name)
+const noise = Array.from({ length: 150 }, (_, n) => `checking module ${n} of 150\n`).join('')
+
+describe.each(['spec', 'tap'])("a repeated run of node:test's %s reporter", (reporter) => {
+  const cwd = tempDir()
+  const run = (failing) => {
+    writeTree(cwd, { 'suite.mjs': suiteSource(failing) })
+    return spawnSync(process.execPath, [`--test-reporter=${reporter}`, 'suite.mjs'], { cwd, encoding: 'utf8' }).stdout
+  }
+  const [first, second, third] = [
+    { 7: 555, 30: 666 },
+    { 30: 666, 90: 777 },
+    { 30: 888, 90: 777 },
+  ].map(run)
+
+  it('names what is new, fixed and still failing, and shows details only where they changed', () => {
+    const [, two, three] = conversation([first, second, third])
+    expect(['new', 'fixed', 'still failing'].map((label) => listed(two, label))).toEqual(
+      [90, 7, 30].map((n) => [`invoice ${n} adds up`]),
+    )
+    expect([two.includes('777 !== 1090'), two.includes('666 !== 1030')]).toEqual([true, false])
+    expect([three.includes('777 !== 1090'), three.includes('888 !== 1030')]).toEqual([false, true])
+    expect(three).toMatch(/fail 2/)
+  })
+
+  it('shows details again once the result that held them is gone', () => {
+    expect(conversation([first, second, second], 0)[2]).not.toContain('666 !== 1030')
+    expect(conversation([first, second, second], 1)[2]).toContain('666 !== 1030')
+  })
+
+  it('does not call a test fixed that never ran', () => {
+    const [, crashed] = conversation([first, `${noise}SyntaxError: Unexpected token\n`])
+    expect(listed(crashed, 'fixed')).toEqual([])
+    expect(listed(crashed, 'fixed or not reached')).toHaveLength(2)
+    expect(crashed).toContain('SyntaxError')
+  })
+})
+
+it('knows a diagnostic that has moved, and shows its new place', () => {
+  const error = (line) => `${noise}src/a.ts(${line},3): error TS2304: Cannot find name 'total'.\n${noise}`
+  const [, second] = conversation([error(10), error(14)])
+  expect(listed(second, 'new')).toEqual([])
+  expect(listed(second, 'still failing')[0]).toContain('src/a.ts(14,3)')
+})
+
+it('never hides a failure that the reader has not seen', () => {
+  const names = ['parser', 'ledger', 'mailer', 'router', 'cache']
+  const run = fc.uniqueArray(fc.tuple(fc.constantFrom(...names), fc.nat(2)), { selector: ([name]) => name })
+  const block = ([name, got]) => `FAIL ${name} works\n    expected the ${name} to give 9, received ${got}\n`
+  fc.assert(
+    fc.property(fc.array(run, { minLength: 2, maxLength: 4 }), fc.nat(2), (runs, forget) => {
+      const outputs = runs.map((failures) => `${noise}${failures.map(block).join('\n')}\n${failures.length} failed\n`)
+      const context = conversation(outputs, forget).slice(Math.min(forget, runs.length - 1))
+      for (const failure of runs.at(-1)) {
+        expect(context.join('')).toContain(block(failure))
+        expect(context.at(-1)).toContain(`${failure[0]} works`)
+      }
+    }),
+    { seed: 4, numRuns: 60 },
+  )
+})
