@@ -4,8 +4,10 @@ import { indentOf, type Line } from '../line.js'
 
 const TEST_MARK =
   /^[\s│├└─|]*(?:[✗✘✕✖×] |not ok\b(?: -)?|--- FAIL:|FAIL(?:ED)?:?(?= +\S)|\[ +FAILED +\])|(?:\.\.\. (?:FAILED|FAIL|ERROR)| FAILED)$/
-/** How runners head the details of one failure: Jest, Mocha, pytest, cargo, node:test, unittest. */
-const SECTION = /^\s*(?:● \S|\d+\) \S|_{3,} .* _{3,}$|-{4} .* stdout -{4}$|test at \S+:\d+|(?:FAIL|ERROR): test)/
+/** How runners head the details of one failure: Jest, Mocha, pytest, cargo, go, unittest. */
+const SECTION = /^\s*(?:● \S|\d+\) \S|_{3,} .* _{3,}$|-{4} .* stdout -{4}$|=== RUN |(?:FAIL|ERROR): test)/
+/** What node:test and TAP put on the line above a test's name. */
+const LEAD_IN = /^\s*(?:test at \S+:\d+|# Subtest: )/
 const NUMBERED_TEST = /^\s+\d+\) .*[^:]$/
 const POSITION = /:\d+(?::\d+)?(?=[: ])|\(\d+,\d+\)|^\s*\d+:\d+(?= )/g
 const DIAGNOSTIC = /(?:\.\w+(?::\d+|\(\d+,\d+\))|^\s*\d+:\d+ ).*\berror\b|^error\[/
@@ -36,7 +38,9 @@ const matches = (pattern: RegExp, { text }: Line): boolean => text.length <= REA
 
 export const isTotals = (line: Line): boolean => matches(TOTALS, line) && !matches(DIAGNOSTIC, line)
 
-export const startsSection = (line: Line): boolean => matches(SECTION, line)
+export const isLeadIn = (line: Line): boolean => matches(LEAD_IN, line)
+
+export const startsSection = (line: Line): boolean => matches(SECTION, line) || isLeadIn(line)
 
 /** Failed tests if there are any, else diagnostics, else every line that reports trouble. */
 function namingLines(lines: readonly Line[]): Line[] {

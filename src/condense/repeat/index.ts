@@ -2,12 +2,13 @@
  * Compares a command's output with its last run. A line is left out only if the reader can still see it in an earlier
  * result, so a history that has lost a part costs tokens, never facts.
  */
+import { groupBy } from '../collections.js'
 import { isBlank, type Line } from '../line.js'
 import { PREFIX } from '../marks.js'
-import { type Failure, failuresOf, fileOf, isTotals, startsSection, steady } from './failures.js'
+import { type Failure, failuresOf, fileOf, isLeadIn, isTotals, startsSection, steady } from './failures.js'
 import { failureSummary, goneSummary } from './summary.js'
 
-/** Kept lines at the end that are shown again in any case: they say how the run ended. */
+/** Without totals, this many lines at the end are shown again, to say how the run ended. */
 const LAST_LINES = 2
 /** Output without failures is compared only if at least this share of it is the same. */
 const MIN_SAME_SHARE = 0.5
@@ -24,6 +25,8 @@ export interface LastRun {
 interface Block {
   lines: Line[]
   heading: Line | undefined
+  /** Its lines in their steady form, once they are needed. */
+  texts?: Set<string>
 }
 
 interface Run {
@@ -41,8 +44,7 @@ function readRun(all: readonly Line[]): Run {
   const blocks: Block[] = []
   let open: Block | undefined
   for (const line of failures.length > 0 ? lines : []) {
-    // node:test puts a failure's place on the line above its name.
-    const continues = open?.lines.length === 1 && open.lines[0]!.text.startsWith('test at ')
+    const continues = open?.lines.length === 1 && isLeadIn(open.lines[0]!) && !isLeadIn(line)
     if (isTotals(line)) open = undefined
     else if (!continues && (byLine.has(line) || startsSection(line))) {
       open = { lines: [line], heading: byLine.get(line)?.heading }
@@ -52,11 +54,14 @@ function readRun(all: readonly Line[]): Run {
   return { shown: lines.filter(isShown), failures, blocks }
 }
 
-/** A block is the same if all its lines are, or those shown: which are shown depends on the blocks around it. */
-function keysOf({ heading, lines }: Block): string[] {
-  return [lines, lines.filter(isShown)].map((some) =>
-    [fileOf(heading), ...some.map(({ text }) => steady(text))].join('\n'),
-  )
+function headOf({ heading, lines }: Block): string {
+  return `${fileOf(heading)} ${steady(lines[0]!.text)}`
+}
+
+/** Whether `other` has every line that is shown of `block`. Which are shown depends on the blocks around it. */
+function isWithin(block: Block, other: Block): boolean {
+  other.texts ??= new Set(other.lines.map(({ text }) => steady(text)))
+  return block.lines.every((line) => !isShown(line) || other.texts?.has(steady(line.text)))
 }
 
 /** Each line with the one before it. A line is unchanged if both of its pairs were there last time. */
@@ -72,14 +77,15 @@ function sameLines({ shown, blocks }: Run, before: Run, results: readonly string
   const inPlace = (at: number): boolean => pairsBefore.has(pairs[at]!) && pairsBefore.has(pairs[at + 1]!)
   const same = new Set(shown.filter((line, at) => isVisible(line) && inPlace(at)))
 
-  const wasSeen = ({ lines }: Block): boolean => isShown(lines[0]!) && lines.filter(isShown).every(isVisible)
-  const seen = new Set(before.blocks.filter(wasSeen).flatMap(keysOf))
-  for (const block of blocks) {
-    const unchanged = keysOf(block).some((key) => seen.has(key))
+  const wasSeen = ({ lines }: Block): boolean => lines.some(isShown) && lines.filter(isShown).every(isVisible)
+  const seen = groupBy(before.blocks.filter(wasSeen), headOf)
+  for (const block of blocks.filter(({ lines }) => lines.some(isShown))) {
+    const unchanged = seen.get(headOf(block))?.some((old) => isWithin(block, old) && isWithin(old, block))
     for (const line of block.lines.filter(isShown)) same[unchanged ? 'add' : 'delete'](line)
     if (!unchanged && block.heading) same.delete(block.heading)
   }
-  for (const line of [...shown.filter(isTotals), ...shown.slice(-LAST_LINES)]) same.delete(line)
+  const totals = shown.filter(isTotals)
+  for (const line of totals.length > 0 ? totals : shown.slice(-LAST_LINES)) same.delete(line)
   return same
 }
 
