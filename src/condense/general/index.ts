@@ -10,7 +10,7 @@ import { recordsOf } from './records.js'
 import { cutRepeatedBlocks } from './repeats.js'
 import { readTables } from './tables.js'
 import { type Family, findTemplates, isTemplate } from './templates.js'
-import { keepAlarms, surroundings } from './trouble.js'
+import { explainsFailures, keepAlarms, surroundings } from './trouble.js'
 
 /** Characters for each sort of line. Output seldom has much of more than two sorts. */
 const ERROR_CHARS = 12_000
@@ -54,7 +54,7 @@ function countsManyTests({ text }: Line): boolean {
 /** Returns the kinds of line that were folded, and the lines that stood out from them. */
 function keepOrdinary(lines: Line[], near: Map<Line, number>, room: number): { kinds: Family[][]; rare: Line[] } {
   const { families, odd, outliers, single } = findTemplates(lines)
-  const routine = families.filter((family) => isTemplate(family) && !explainsFailures(family, near))
+  const routine = families.filter((family) => isTemplate(family) && !explainsFailures(family, near, lines.length))
   const folded = new Set(routine.flatMap((family) => family.lines))
   const { telling, measured } = readTables(lines, folded)
   new Budget(2 * SINGLE_CHARS).keep(telling)
@@ -69,9 +69,4 @@ function keepOrdinary(lines: Line[], near: Map<Line, number>, room: number): { k
   const loose = single.concat(families.flatMap((family) => (isTemplate(family) ? [] : family.lines)))
   new Budget(room).keep(fromBothEnds(loose.filter((line) => !measured.has(line)).sort((a, b) => a.number - b.number)))
   return { kinds, rare: rare.filter((line) => line.fate === 'keep') }
-}
-
-/** `Expected: 5` has a template too, but unlike a line of a log it is found only beside a failure. */
-function explainsFailures({ lines }: Family, near: Map<Line, number>): boolean {
-  return near.size > 0 && lines.filter((line) => near.has(line)).length >= 0.8 * lines.length
 }

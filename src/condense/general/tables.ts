@@ -23,7 +23,8 @@ export function readTables(lines: Line[], folded: ReadonlySet<Line>): TableRows 
   const measured = new Set<Line>()
   for (const rows of runsOf(lines, MIN_ROWS, (line) => (isRow(line) ? line : undefined))) {
     const long = rows.reduce((size, { text }) => size + text.replace(/ {2,}/g, ' ').length, 0) > WHOLE_CHARS
-    const varied = rows.filter((row) => folded.has(row)).length <= 0.8 * rows.length
+    const distinct = new Set(rows.map(({ text }) => text)).size >= 0.9 * rows.length
+    const varied = distinct && rows.filter((row) => folded.has(row)).length <= 0.8 * rows.length
     // Each row of a short, varied table is a fact of its own, and that a few of them look alike is chance.
     if (varied && !long) {
       telling.push(rows)

@@ -9,6 +9,7 @@ import { type Family, findTemplates, isTemplate } from './templates.js'
 const LINES_AFTER = 30
 const LINES_BEFORE = 5
 const NAME_CHARS = 4000
+const DETAIL = /^(?:\W|E |[a-z][a-z ]{0,20}:|\S+:\d|expect)/i
 
 export interface Allowance {
   /** Lines shown of a kind that differ in a name, such as failing tests. */
@@ -60,4 +61,13 @@ export function surroundings(lines: Line[], failures: ReadonlySet<Line>): Map<Li
     walk(index, -1, LINES_BEFORE)
   })
   return near
+}
+
+/** `Expected: 5` has a template too, but unlike a line of a log it is found only beside a failure. */
+export function explainsFailures({ lines }: Family, near: Map<Line, number>, total: number): boolean {
+  const beside = lines.filter((line) => near.has(line))
+  if (beside.length < 0.8 * lines.length) return false
+  // Where nearly everything is beside some failure, an explanation must also look like one, or keep its distance.
+  if (near.size < total / 2 || DETAIL.test(lines[0]!.text)) return true
+  return [...groupBy(beside, (line) => near.get(line)).values()].some((same) => same.length >= beside.length / 2)
 }
