@@ -19,7 +19,8 @@ export async function run(args: string[]): Promise<number> {
   })
   const [id] = positionals
   if (id === undefined || positionals.length > 1) throw new UsageError('give one recall id.')
-  const runtime = createRuntime({ host: 'cli' })
+  // A sandbox may forbid the ledger's write, and agents merge the streams: a warning would land inside the original.
+  const runtime = createRuntime({ host: 'cli', onWarning: () => {} })
   const original = await runtime.recall.get(id)
 
   let output = original

@@ -1,6 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { Runtime } from '../../tools/runtime.js'
 import type { OwnTools } from './own-tools.js'
+import type { Workspaces } from './workspaces.js'
 
 /** What a feature gets when it is mounted. */
 export interface DshHost {
@@ -8,6 +9,7 @@ export interface DshHost {
   ctx: Context
   runtime: Runtime
   ownTools: OwnTools
+  workspaces: Workspaces
 }
 
 /** What each `FOLDER/mount.ts` exports. */

@@ -1,34 +1,26 @@
 import type { Context } from '@deepseek-ai/cordis'
-import { createRuntime, type Runtime } from '../../tools/runtime.js'
+import { createRuntime } from '../../tools/runtime.js'
 import { userEnvironment } from './environment.js'
 import type { DshFeature, DshHost } from './host.js'
 import { createOwnTools } from './own-tools.js'
+import { sharedWorkspaces } from './workspaces.js'
 
 /** In the order of mounting. Each loads on its own, so that a host package that is missing costs one feature. */
-const FEATURES = [
-  'recall',
-  'search',
-  'files',
-  'rewrite',
-  'condense',
-  'defer',
-  'pins',
-  'compaction',
-  'skills',
-  'commands',
-  'web',
-]
+const FEATURES: Record<string, () => Promise<DshFeature>> = {
+  recall: () => import('./recall/mount.js'),
+  search: () => import('./search/mount.js'),
+  files: () => import('./files/mount.js'),
+  rewrite: () => import('./rewrite/mount.js'),
+  condense: () => import('./condense/mount.js'),
+  defer: () => import('./defer/mount.js'),
+  pins: () => import('./pins/mount.js'),
+  compaction: () => import('./compaction/mount.js'),
+  skills: () => import('./skills/mount.js'),
+  commands: () => import('./commands/mount.js'),
+  web: () => import('./web/mount.js'),
+}
 
 const switchedOff = (name: string): string => `${name} is off, because it cannot work with this version of DSH`
-
-async function load(name: string, runtime: Runtime): Promise<DshFeature | undefined> {
-  try {
-    return await import(`./${name}/mount.ts`)
-  } catch (error) {
-    if (!String(error).includes('Module not found in bundle')) runtime.warn(switchedOff(name), error)
-    return undefined
-  }
-}
 
 function mountFeature(name: string, feature: DshFeature, host: DshHost): void {
   let started = false
@@ -53,7 +45,12 @@ function mountFeature(name: string, feature: DshFeature, host: DshHost): void {
 export async function mountWinnow(context: unknown, hostConfig: unknown): Promise<void> {
   const ctx = context as Context
   const runtime = createRuntime({ host: 'dsh', hostConfig, env: userEnvironment(ctx) })
-  const features = await Promise.all(FEATURES.map(async (name) => ({ name, feature: await load(name, runtime) })))
-  const host = { ctx, runtime, ownTools: createOwnTools(ctx, runtime) }
+  const features = await Promise.all(
+    Object.entries(FEATURES).map(async ([name, load]) => {
+      const feature = await load().catch((error) => runtime.warn(switchedOff(name), error))
+      return { name, feature }
+    }),
+  )
+  const host = { ctx, runtime, ownTools: createOwnTools(ctx, runtime), workspaces: sharedWorkspaces(ctx, runtime) }
   for (const { name, feature } of features) if (feature) mountFeature(name, feature, host)
 }

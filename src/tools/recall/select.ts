@@ -29,7 +29,8 @@ export interface Selection {
 type Finder = (line: Buffer) => SelectedLine['matchAt']
 
 async function finderFor(pattern: string): Promise<Finder> {
-  const { compilePattern, matchSpans, Scanner } = await import('../../search/index.js')
+  const { compilePattern, Scanner } = await import('../../search/index.js')
+  const { firstSpan } = await import('../../search/pattern/spans.js')
   const program = compilePattern({ pattern, smartCase: true })
   const scanner = new Scanner()
   scanner.begin(program, {})
@@ -38,7 +39,7 @@ async function finderFor(pattern: string): Promise<Finder> {
     const block = scanner.reserve(line.length + 1)
     block[line.copy(block)] = 10
     if (scanner.scanBlock(line.length + 1, { firstLine: 1 }) === 0) return undefined
-    return () => matchSpans(program, line)[0]?.[0] ?? 0
+    return () => firstSpan(program, line)?.[0] ?? 0
   }
 }
 

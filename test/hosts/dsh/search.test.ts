@@ -22,6 +22,7 @@ for (const [index, path] of Object.keys(files).entries()) utimesSync(join(cwd, p
 const grep = (args) => ({ tool: 'grep', args })
 const glob = (args) => ({ tool: 'glob', args })
 const HUGE = grep({ pattern: 'hit' })
+const EMPTY = grep({ pattern: 'secret' })
 const SAME = [
   grep({ pattern: 'needle' }),
   grep({ pattern: '(?i)NEEDLE', path: './src' }),
@@ -94,8 +95,8 @@ describe.each(PROFILES)('search in the %s profile', (profile) => {
   let stock
   beforeAll(async () => {
     const dsh = await testDsh({ profile, cwd })
-    ours = await search(dsh, [HUGE, ...SAME, ...FAILING])
-    stock = await search(dsh, [HUGE, ...SAME, ...FAILING], { env: { WINNOW_DISABLE: 'search' } })
+    ours = await search(dsh, [HUGE, ...SAME, EMPTY, ...FAILING])
+    stock = await search(dsh, [HUGE, ...SAME, EMPTY, ...FAILING], { env: { WINNOW_DISABLE: 'search' } })
   })
 
   it('answers 200,000 matches with the exact total, where the stock path overflows', () => {
@@ -113,6 +114,13 @@ describe.each(PROFILES)('search in the %s profile', (profile) => {
       expect(comparable(ours.calls[index])).toEqual(comparable(stock.calls[index]))
     },
   )
+
+  it('says where the matches of a cut result lie, and what an empty one left out', () => {
+    expect(ours.calls[0].text).toContain('[winnow] The 200000 matches lie in 200 files: data/0.log (1000)')
+    expect(ours.calls[SAME.length + 1].text).toBe(
+      'No matches found\n[winnow] Not searched: ignored files (build/) and hidden files (.gitignore, .hidden/). To search one, give it as path.',
+    )
+  })
 
   it("fails with stock's codes", () => {
     const codes = ({ calls }) => calls.slice(-FAILING.length).map(({ code }) => code)

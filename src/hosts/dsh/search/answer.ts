@@ -1,6 +1,8 @@
 import type { SpillRef } from '@deepseek-ai/dsh-spill'
+import * as stock from '@deepseek-ai/dsh-tool-fs-search'
 import type { JsonValue, ToolDefinition } from '@deepseek-ai/dsh-tools'
 import type { Workspace } from '../../../search/index.js'
+import type { HintWording } from '../../../tools/search-hints.js'
 
 /** One call of the host's `grep` or `glob`. */
 export interface SearchCall {
@@ -36,4 +38,12 @@ export function pageSize({ tool, forProgram }: SearchCall): number {
   return forProgram
     ? Infinity
     : Number(/returns the first (\d+) (matches|paths)/i.exec(tool.description)?.[1] ?? Infinity)
+}
+
+/** The host's `grep` has no switch for hidden or ignored files, but it searches any path that is named. */
+export function hintWording({ workspace }: SearchCall): HintWording {
+  return {
+    howToInclude: () => 'To search one, give it as path.',
+    showPath: (path) => stock.toWorkdirRelative(path, workspace.root),
+  }
 }

@@ -1,5 +1,6 @@
 import * as stock from '@deepseek-ai/dsh-tool-fs-search'
-import { type Answer, MAX_FULL_CHARS, pageSize, type SearchCall } from './answer.js'
+import { listingHints } from '../../../tools/search-hints.js'
+import { type Answer, hintWording, MAX_FULL_CHARS, pageSize, type SearchCall } from './answer.js'
 
 export async function glob(args: stock.GlobInput, call: SearchCall): Promise<Answer> {
   const { workspace, signal } = call
@@ -16,8 +17,9 @@ export async function glob(args: stock.GlobInput, call: SearchCall): Promise<Ans
   const { total } = result
   const root = args.path === undefined ? '.' : stock.toWorkdirRelative(args.path, workspace.root)
   const paths = result.paths.map((path) => stock.toWorkdirRelative(path, workspace.root))
+  const hints = listingHints(result, hintWording(call))
   const size = pageSize(call)
-  if (total <= size) return { value: { root, paths }, hints: [] }
+  if (total <= size) return { value: { root, paths }, hints }
 
   const items = paths.slice(0, size)
   const full = paths.join('\n')
@@ -26,6 +28,6 @@ export async function glob(args: stock.GlobInput, call: SearchCall): Promise<Ans
   return {
     value: { root, paths: items },
     cut: { total, full: full.length > MAX_FULL_CHARS ? undefined : full, render },
-    hints: [],
+    hints,
   }
 }

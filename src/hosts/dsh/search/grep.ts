@@ -2,8 +2,9 @@ import { isUtf8 } from 'node:buffer'
 import * as stock from '@deepseek-ai/dsh-tool-fs-search'
 import type { ToolDefinition } from '@deepseek-ai/dsh-tools'
 import type { GrepResult, Match } from '../../../search/index.js'
+import { grepHints } from '../../../tools/search-hints.js'
 import { textOf } from '../compat.js'
-import { type Answer, MAX_FULL_CHARS, pageSize, type SearchCall } from './answer.js'
+import { type Answer, hintWording, MAX_FULL_CHARS, pageSize, type SearchCall } from './answer.js'
 
 type HostMatch = Pick<Match, 'path' | 'lineNumber' | 'line'>
 
@@ -101,15 +102,19 @@ export async function grep(args: stock.GrepInput, call: SearchCall): Promise<Ans
   }
 
   const { total } = summary
+  const hints = grepHints(summary, page.length, hintWording(call))
   if (!summary.searchedAny && args.path === undefined) {
     const why =
       args.include === undefined ? 'the workspace has only hidden or ignored files, or none' : 'no file matches include'
-    throw new stock.SearchError(`grep search failed (exit 2): No files were searched: ${why}.`, 'SEARCH_FAILED')
+    throw new stock.SearchError(
+      [`grep search failed (exit 2): No files were searched: ${why}.`, ...hints].join('\n'),
+      'SEARCH_FAILED',
+    )
   }
-  if (total <= size) return { value: { matches: page }, hints: [] }
+  if (total <= size) return { value: { matches: page }, hints }
   const retained = { items: previewed(page, lineCap(tool)), kept: page.length, seen: total, truncated: true }
   const omitted = { kind: 'exact', count: total - page.length } as const
   const render: NonNullable<Answer['cut']>['render'] = (saved) =>
     stock.formatGrepOutput({ ...retained, omitted }, saved)
-  return { value: { matches: page }, cut: { total, full: listing.text(total), render }, hints: [] }
+  return { value: { matches: page }, cut: { total, full: listing.text(total), render }, hints }
 }

@@ -10,15 +10,15 @@ import { isSearchTool, parseRequest } from './request.js'
 
 export const needs = ['tools']
 
-async function answer({ ctx, runtime }: DshHost, exec: ToolExecution): Promise<Answer | undefined> {
+async function answer({ ctx, runtime, workspaces }: DshHost, exec: ToolExecution): Promise<Answer | undefined> {
   // The listener also fires for a tool that is restricted for this agent, and then there is no definition.
   const tool = ctx.tools.get(exec.name, exec.agent)
   const search = tool && runtime.enabled('search') && isLocal(ctx, exec.agent) && parseRequest(tool, exec.arguments)
   if (!search) return undefined
   const root = await workingDirectory(ctx, exec.agent, exec.signal)
-  const { openWorkspace } = await import('../../../search/index.js')
-  const workspace = await openWorkspace({ root, allowOutsideRoot: true })
-  return search({ workspace, tool, signal: exec.signal, forProgram: exec.parent !== undefined })
+  return workspaces.use(root, (workspace) =>
+    search({ workspace, tool, signal: exec.signal, forProgram: exec.parent !== undefined }),
+  )
 }
 
 /** The text for an answer that the host's rendering of the page does not cover. */
@@ -65,7 +65,7 @@ export function mount(host: DshHost): void {
     try {
       const found = await answer(host, exec)
       if (found) {
-        const hints = exec.parent ? [] : found.hints
+        const hints = exec.parent ? [] : found.hints.map((hint) => `[winnow] ${hint}`)
         answered.set(exec, { ...found, hints })
         const conversation = exec.agent?.session.id
         runtime.ledger.record({
