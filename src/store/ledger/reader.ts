@@ -1,61 +1,18 @@
 import { open, readdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { ignoreMissing } from '../recall.js'
-import { isLedgerFile, type LedgerRecord, ledgerFolder, parseRecord, type TokenRecord } from './record.js'
+import { QuickParser } from './quick-parse.js'
+import { isLedgerFile, type LedgerRecord, ledgerFolder, parseRecord } from './record.js'
 
-/** Parsed in about 2 ms, so a host's event loop keeps turning. A line longer than this is damage. */
-const CHUNK_BYTES = 512 * 1024
+/** Parsed in about 3 ms, so a host's event loop keeps turning. A line longer than this is damage. */
+const CHUNK_BYTES = 1 << 20
 const NEWLINE = 10
-
-/** The usual lines, exactly as the writer spells them. Matching these is three times faster than `JSON.parse`. */
-const STAMP = String.raw`\{"v":1,"at":(\d{13}),"host":"(\w*)","kind":`
-const TOKEN_LINE = new RegExp(
-  String.raw`${STAMP}"(call|overhead|prefix|recall)","conversation":"(\w*)","feature":"(\w*)",` +
-    String.raw`"program":"([\w.+-]*)","original":"(\w*)","before":(\d{1,15}),"after":(\d{1,15})\}(?![^\n])`,
-  'y',
-)
-const REQUEST_LINE = new RegExp(
-  String.raw`${STAMP}"request","conversation":"(\w*)",` +
-    String.raw`"uncached":(\d{1,15}),"cached":(\d{1,15}),"output":(\d{1,15})\}(?![^\n])`,
-  'y',
-)
-
-function usualRecord(text: string, start: number): LedgerRecord | undefined {
-  TOKEN_LINE.lastIndex = start
-  let m = TOKEN_LINE.exec(text)
-  if (m) {
-    const kind = m[3] as TokenRecord['kind']
-    const [before, after] = [+m[8]!, +m[9]!]
-    return {
-      at: +m[1]!,
-      host: m[2]!,
-      kind,
-      conversation: m[4]!,
-      feature: m[5]!,
-      program: m[6]!,
-      original: m[7]!,
-      before,
-      after,
-    }
-  }
-  REQUEST_LINE.lastIndex = start
-  m = REQUEST_LINE.exec(text)
-  if (!m) return undefined
-  return {
-    at: +m[1]!,
-    host: m[2]!,
-    kind: 'request',
-    conversation: m[3]!,
-    uncached: +m[4]!,
-    cached: +m[5]!,
-    output: +m[6]!,
-  }
-}
 
 /** Hands each record to `visit` once, however often `read` is called, so following a live ledger is cheap. */
 export class LedgerReader {
   private readonly offsets = new Map<string, number>()
   private readonly unfinished = new Set<string>()
+  private readonly parser = new QuickParser()
   private damaged = 0
 
   constructor(
@@ -117,19 +74,21 @@ export class LedgerReader {
   }
 
   private readLines(bytes: Buffer): void {
-    const { only } = this
+    const { only, parser } = this
     if (only && !bytes.includes(only)) return
-    const text = bytes.toString('latin1')
-    for (let start = 0, end = 0; start < text.length; start = end + 1) {
-      end = text.indexOf('\n', start)
-      if (end < 0) end = text.length
-      let record = usualRecord(text, start)
-      if (!record) {
-        const line = bytes.toString('utf8', start, end).trim()
-        record = line ? parseRecord(line) : undefined
-        if (line && !record) this.damaged++
-      }
+    parser.load(bytes)
+    for (let start = 0, end = 0; start < bytes.length; start = end + 1) {
+      let record = parser.record(start)
+      end = record ? parser.at : bytes.indexOf(NEWLINE, start)
+      if (end < 0) end = bytes.length
+      record ??= this.parseSlowly(bytes.toString('utf8', start, end).trim())
       if (record && (!only || record.conversation === only)) this.visit(record)
     }
+  }
+
+  private parseSlowly(line: string): LedgerRecord | undefined {
+    const record = line ? parseRecord(line) : undefined
+    if (line && !record) this.damaged++
+    return record
   }
 }

@@ -22,6 +22,8 @@ export interface TokenRecord extends Stamp {
   after: number
 }
 
+export const TOKEN_KINDS: ReadonlySet<unknown> = new Set(['call', 'overhead', 'prefix', 'recall'])
+
 /** The provider's own token counts for one request. */
 export interface Usage {
   uncached: number
@@ -68,19 +70,12 @@ const LATEST_TIME = 253_402_300_799_999
 function isRecord(line: Record<string, unknown>): boolean {
   if (line.v !== FORMAT_VERSION || !isCount(line.at) || (line.at as number) > LATEST_TIME) return false
   if (!isText(line.host) || !isText(line.conversation)) return false
-  switch (line.kind) {
-    case 'call':
-    case 'overhead':
-    case 'prefix':
-    case 'recall':
-      return [line.feature, line.program, line.original].every(isText) && [line.before, line.after].every(isCount)
-    case 'request':
-      return [line.uncached, line.cached, line.output].every(isCount)
-    case 'skill':
-      return isText(line.name) && (line.door === 'tool' || line.door === 'typed') && typeof line.failed === 'boolean'
-    default:
-      return false
+  if (line.kind === 'request') return [line.uncached, line.cached, line.output].every(isCount)
+  if (line.kind === 'skill') {
+    return isText(line.name) && (line.door === 'tool' || line.door === 'typed') && typeof line.failed === 'boolean'
   }
+  const texts = [line.feature, line.program, line.original]
+  return TOKEN_KINDS.has(line.kind) && texts.every(isText) && [line.before, line.after].every(isCount)
 }
 
 /** Nothing for a line that is torn, damaged or of a later format. */
