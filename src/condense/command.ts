@@ -11,8 +11,6 @@ const SETUP = /^(?:cd|pushd|export|set|source|\.|echo|printf|true|sleep|mkdir|Se
 export interface Invocation {
   /** The program's bare name, then its arguments, unquoted. */
   words: string[]
-  /** Whether its output goes into a pipe or a substitution, so that it is not what the reader sees. */
-  consumed: boolean
   /** The `NAME=value` words and the options of launchers in front of it. */
   preamble: string[]
 }
@@ -21,7 +19,7 @@ export function bareName(program: string): string {
   return program.replace(/^.*[\\/]/s, '').replace(/\.(?:exe|cmd|bat)$/i, '')
 }
 
-function invocationOf(command: Command, consumed: boolean): Invocation {
+function invocationOf(command: Command): Invocation {
   const preamble = command.prefix.flatMap((part) => (part.type === 'Assignment' ? [part.text] : []))
   const all = [...(command.name ? [command.name] : []), ...command.args].map((word) =>
     word.type === 'Word' ? word.value : word.text,
@@ -31,20 +29,17 @@ function invocationOf(command: Command, consumed: boolean): Invocation {
     for (start++; LAUNCHER_ARGUMENT.test(all[start] ?? ''); start++) preamble.push(all[start]!)
   }
   const words = all.slice(start).map((word, index) => (index === 0 ? bareName(word) : word))
-  return { words, consumed, preamble }
+  return { words, preamble }
 }
 
 /** Every simple command in `commandLine`, in order, past launchers such as `env` and `npx`. */
 export function invocationsOf(commandLine: string): Invocation[] {
   const found: Invocation[] = []
-  const visit = (node: SyntaxNode, consumed: boolean): void => {
-    if (node.type === 'Command') found.push(invocationOf(node, consumed))
-    forEachChild(node, (child) => {
-      const piped = node.type === 'Pipeline' && child !== node.commands.at(-1)
-      visit(child, consumed || piped || node.type === 'Command')
-    })
+  const visit = (node: SyntaxNode): void => {
+    if (node.type === 'Command') found.push(invocationOf(node))
+    forEachChild(node, visit)
   }
-  visit(parse(commandLine.slice(0, MAX_CHARS)), false)
+  visit(parse(commandLine.slice(0, MAX_CHARS)))
   return found
 }
 

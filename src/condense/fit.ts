@@ -29,11 +29,9 @@ export function fitLines(lines: Line[], count: number, maxBytes: number): void {
     for (const text of render(lines, count)) room -= Buffer.byteLength(text) + 1
     return room >= 0
   }
-  const kept = lines.filter((line) => line.fate === 'keep')
-  // Nothing was left out, as when a source file is read. The host's own way to page through it is the better one.
-  if (kept.length === count && !kept.some((line) => line.shortened)) return
   if (fits()) return
 
+  const kept = lines.filter((line) => line.fate === 'keep')
   for (const line of kept) if (line.text.length > maxBytes / 4) line.fate = 'cut'
   const ranked = byWorth(kept.filter((line) => line.fate === 'keep'))
   const keepFirst = (wanted: number): void => {

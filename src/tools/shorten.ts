@@ -2,7 +2,7 @@
  * Store first, then shorten: the step that every host takes between a tool and the model. Call it only for text that
  * a model will read, and only if that model can reach recall.
  */
-import { type Invocation, invocationsOf, programOf, quoteWords, runs } from '../condense/command.js'
+import { type Invocation, invocationsOf, optsOut, programOf, quoteWords, runs } from '../condense/command.js'
 import { MIN_BYTES } from '../condense/index.js'
 import type { Runtime } from './runtime.js'
 import { commandExemption, isExactTool } from './shorten/exempt.js'
@@ -44,7 +44,10 @@ async function condenseAndStore(
   if (size < MIN_BYTES || size > MAX_BYTES || commandExemption(invocations, settings)) return undefined
   const filters = Object.values(settings.filters).filter((filter) => runs(invocations, filter.command))
   const earlier = settings.repeats ? output.earlier?.slice(-MAX_EARLIER) : undefined
-  const rtkEnv = runtime.enabled('rtk') && settings.rtk && filters.length === 0 ? { ...runtime.env } : undefined
+  const rtkEnv =
+    runtime.enabled('rtk') && settings.rtk && filters.length === 0 && !optsOut(invocations, 'rtk')
+      ? { ...runtime.env }
+      : undefined
   const job = { ...output, filters, earlier, rtkEnv }
   // Only a thread can be stopped if a user's pattern never returns, and the last run may have been huge.
   const inline = size <= INLINE_BYTES && filters.length === 0 && !earlier?.length
@@ -99,9 +102,7 @@ export function shortenToolResult(
     if (isExactTool(tool)) return undefined
     const request = { ...rest, command: commandLike(tool, args) }
     const large = sizeOf(request.output) >= MIN_TOOL_BYTES
-    const result = large
-      ? await condenseAndStore(runtime, request, [{ words: [tool], consumed: false, preamble: [] }])
-      : undefined
+    const result = large ? await condenseAndStore(runtime, request, [{ words: [tool], preamble: [] }]) : undefined
     record(runtime, request, tool, result)
     return result
   })

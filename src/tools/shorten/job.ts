@@ -51,9 +51,11 @@ export interface Shortened {
   after: number
 }
 
-function roomFor({ maxBytes, shown }: Job, label: string): number | undefined {
-  const room = Math.min(maxBytes ?? Infinity, shown ? Buffer.byteLength(shown) * SHARE_OF_SHOWN : Infinity)
-  return room === Infinity ? undefined : room - label.length
+/** No limit if the host would show everything: nothing that the condenser keeps is then given up for size. */
+function roomFor({ maxBytes = Infinity, shown }: Job, size: number): number | undefined {
+  const shownBytes = shown === undefined ? Math.min(size, maxBytes) : Buffer.byteLength(shown)
+  if (shownBytes >= size - 1) return undefined // A host may trim the last line break.
+  return Math.min(maxBytes, shownBytes * SHARE_OF_SHOWN) - CUT_LABEL.length
 }
 
 async function earlierRun({ earlier: visible = [] }: Job, store: RecallStore): Promise<Tailoring['earlier']> {
@@ -83,7 +85,7 @@ export async function runJob(job: Job, store: RecallStore): Promise<Shortened | 
   const pays = (text: string): boolean =>
     estimateTokens(label + text) < before && Buffer.byteLength(label + text) <= (job.maxBytes ?? Infinity)
   const condensed = (earlier?: Tailoring['earlier']): Condensed =>
-    condenseFor({ command, exitCode, output }, { filters, maxBytes: roomFor(job, label), earlier })
+    condenseFor({ command, exitCode, output }, { filters, maxBytes: roomFor(job, output.length), earlier })
 
   const earlier = await earlierRun(job, store)
   let own = condensed(earlier)
