@@ -8,7 +8,7 @@ const MAX_CHARS = 4000
 
 export class Refusal extends Error {}
 
-export interface Word {
+interface Word {
   /** As typed. */
   text: string
   /** What the program receives, if the text alone decides that. */

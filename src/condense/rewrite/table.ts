@@ -19,7 +19,7 @@ function gitSubcommand(args: string[]): string[] {
   return args[0] === '--no-pager' ? gitSubcommand(args.slice(1)) : args
 }
 
-export const RULES: Rule[] = [
+const RULES: Rule[] = [
   {
     program: 'git',
     flags: ['-c', 'advice.statusHints=false'],
