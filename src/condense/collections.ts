@@ -24,3 +24,10 @@ export function listWithin(items: readonly string[], room: number, separator = '
   if (count < items.length) shown.push(`+${items.length - count} more`)
   return shown.join(separator)
 }
+
+/** The longest folder, with its final slash, that holds all of `paths`. */
+export function commonFolder(paths: readonly string[]): string {
+  let shared = paths[0] ?? ''
+  for (const path of paths) while (!path.startsWith(shared)) shared = shared.slice(0, -1)
+  return shared.slice(0, Math.max(shared.lastIndexOf('/'), shared.lastIndexOf('\\')) + 1)
+}

@@ -23,6 +23,7 @@ const SINGLE_CHARS = 12_000
 const TEST_RUN_CHARS = 3000
 const EXAMPLE_CHARS = 1200
 const NAME_CHARS = 1500
+const LONG_RUN = 20
 const MAX_OUTLIERS = 8
 /** The score of a line that is one of a very few exceptions among many. */
 const STRIKING = 30
@@ -40,11 +41,20 @@ export function foldGeneral(all: Line[], { exitCode }: Hints): void {
   const room = filled.slice(-20).some(countsManyTests) ? TEST_RUN_CHARS : SINGLE_CHARS
   const { kinds, rare } = keepOrdinary(bySeverity.get('none') ?? [], near, room)
   new Budget(RECORD_CHARS).keep(recordsOf(all, new Set(errors.concat(warnings, rare))))
-  new Budget(EXAMPLE_CHARS).keep(ends(filled, 1, 2))
+  new Budget(EXAMPLE_CHARS).keep([...ends(filled, 1, 2), ...lastOfLongRuns(kinds)])
   // A command that fails with no error in sight, as a formatter's check does, has said why in its ordinary lines.
   const unexplained = Boolean(exitCode) && errors.length + marked.length < 3
   if (room === SINGLE_CHARS) listNames(kinds, filled.length, unexplained ? 4 * NAME_CHARS : NAME_CHARS)
   if (exitCode || errors.length > 0) listCutPlaces(all)
+}
+
+/** Where a count had got to: the last epoch, or the last row before a crash. */
+function lastOfLongRuns(kinds: Family[][]): Line[] {
+  const count = (kind: Family[]): number => kind.reduce((sum, { lines }) => sum + lines.length, 0)
+  const long = kinds.filter((kind) => count(kind) >= LONG_RUN).sort((a, b) => count(b) - count(a))
+  const lastOf = (kind: Family[]): Line =>
+    kind.map(({ lines }) => lines.at(-1)!).reduce((a, b) => (a.number > b.number ? a : b))
+  return long.slice(0, 2).map(lastOf)
 }
 
 function countsManyTests({ text }: Line): boolean {

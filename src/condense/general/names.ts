@@ -1,4 +1,4 @@
-import { listWithin } from '../collections.js'
+import { commonFolder, listWithin } from '../collections.js'
 import { addDigest, type Line } from '../line.js'
 import { PREFIX } from '../marks.js'
 import type { Family } from './templates.js'
@@ -13,6 +13,14 @@ function hiddenNames(families: Family[]): string[] {
   return [...new Set(names)].filter(Boolean)
 }
 
+/** Paths are given whole if there is room, and otherwise with their common folder said once. */
+function listOf(names: string[], room: number): string {
+  if (names.join(', ').length <= room) return names.join(', ')
+  const folder = commonFolder(names)
+  const rest = names.map((name) => name.slice(folder.length))
+  return `${folder && `in ${folder} `}${listWithin(rest, room)}`
+}
+
 /** Under the example of each main kind of result among `total` lines, lists what the cut ones were about, if it fits. */
 export function listNames(kinds: Family[][], total: number, room: number): void {
   let left = room
@@ -22,9 +30,16 @@ export function listNames(kinds: Family[][], total: number, room: number): void 
     const count = kind.reduce((sum, { lines }) => sum + lines.length, 0)
     if (count < total / 8) continue
     const names = hiddenNames(kind)
-    const size = names.join(', ').length
-    if (names.length < 3 || size > left || names.filter((name) => RANDOM.test(name)).length > names.length / 3) continue
-    addDigest(example, [`${PREFIX} likewise: ${names.join(', ')}`])
+    const list = listOf(names, left)
+    const size = list.length
+    if (
+      names.length < 3 ||
+      size > left ||
+      list.endsWith(' more') ||
+      names.filter((name) => RANDOM.test(name)).length > names.length / 3
+    )
+      continue
+    addDigest(example, [`${PREFIX} likewise: ${list}`])
     left -= size
   }
 }
@@ -34,5 +49,5 @@ export function noteCount(example: Line, kind: Family[], room: number): void {
   const hidden = kind.flatMap(({ lines }) => lines).filter((line) => line.fate !== 'keep').length
   if (hidden < 3 || example.fate !== 'keep') return
   const names = hiddenNames(kind)
-  addDigest(example, [`${PREFIX} ${hidden} more like this${names.length > 0 ? `: ${listWithin(names, room)}` : ''}`])
+  addDigest(example, [`${PREFIX} ${hidden} more like this${names.length > 0 ? `: ${listOf(names, room)}` : ''}`])
 }

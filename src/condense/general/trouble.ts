@@ -56,7 +56,8 @@ export function surroundings(lines: Line[], failures: ReadonlySet<Line>): Map<Li
     }
   }
   lines.forEach((line, index) => {
-    if (!failures.has(line)) return
+    // A record of JSON Lines is complete in itself.
+    if (!failures.has(line) || (line.text.startsWith('{"') && line.text.endsWith('}'))) return
     walk(index, 1, LINES_AFTER)
     walk(index, -1, LINES_BEFORE)
   })

@@ -14,7 +14,7 @@ import { recogniseTree } from './listing/tree.js'
 import { recogniseMatches } from './matches.js'
 import { recogniseMentions } from './mentions.js'
 import { recogniseStacks } from './stack.js'
-import { recogniseTests } from './tests.js'
+import { recognisePasses, recogniseVerdicts } from './tests.js'
 
 const recogniseHostLines: Recogniser = (lines) => {
   for (const line of lines) if (isHostLine(line.text)) keep(line)
@@ -28,9 +28,10 @@ export const RECOGNISERS: readonly Recogniser[] = [
   recogniseJson,
   recogniseGitLog,
   recogniseGitStatus,
-  recogniseTests,
+  recognisePasses,
   recogniseConsole,
   recogniseDiagnostics,
+  recogniseVerdicts,
   recogniseStacks,
   recogniseLongListing,
   recogniseTree,

@@ -7,10 +7,13 @@ import { cut, indentOf, isBlank, isOpen, keep, type Line, type Recogniser, sizeO
 const FRAME = /^\s+(?:at \S.*(?:\)|:\d+|\]|\) \{)$|❯ .*:\d+:\d+$)|^\s*(?:from |# )?\S+:\d+:in /
 /** gdb, the sanitizers and Valgrind. */
 const NATIVE_FRAME = /^\s*#\d+ +(?:0x[0-9a-f]+ |\S+ \()|^==\d+== +(?:at|by) 0x/
+/** Rust and Go give the function on one line and its place on the next. */
+const FUNCTION_NAME = /^ +\d+: |^created by |^\S+\(.*\)$/
+const PLACE_UNDER_NAME = /^ {10,40}at \S+:\d|^\t\S+\.go:\d+/
 /** Python, whose innermost frame is the last, and is followed by its source line. */
 const PYTHON_FRAME = /^\s+File ".*", line \d+/
 const LIBRARY =
-  /node_modules|\bnode:|\(<anonymous>\)|\(native\)|\(index \d+\)|(?:site|dist)-packages|\/lib\/(?:python|ruby|x86_64)|<frozen |\/gems\/|\/usr\/lib| in __?[a-z]|at (?:[\w.]+\/+)?(?:javax?|jdk|sun|kotlinx?|scala|junit|System|Microsoft|org\.(?:junit|opentest4j|testng|gradle|springframework|apache\.(?:maven|catalina|tomcat)))\./
+  /node_modules|\bnode:|\(<anonymous>\)|\(native\)|\(index \d+\)|(?:site|dist)-packages|\/lib\/(?:python|ruby|x86_64)|<frozen |\/gems\/|\/rustc\/|\/src\/(?:runtime|testing)\/|\/usr\/lib| in __?[a-z]|at (?:[\w.]+\/+)?(?:javax?|jdk|sun|kotlinx?|scala|junit|System|Microsoft|org\.(?:junit|opentest4j|testng|gradle|springframework|apache\.(?:maven|catalina|tomcat)))\./
 /** What differs between two visits to one place in native code. */
 const ADDRESSES = /#\d+ +|0x[0-9a-f]+/gi
 
@@ -43,6 +46,8 @@ export const recogniseStacks: Recogniser = (lines) => {
 function frameAt(lines: Line[], at: number): Frame | undefined {
   const line = lines[at]
   if (!line || !isOpen(line) || line.text.length > READ_LIMIT) return undefined
+  const place = lines[at + 1]
+  if (place && PLACE_UNDER_NAME.test(place.text) && FUNCTION_NAME.test(line.text)) return [line, place]
   if (FRAME.test(line.text) || NATIVE_FRAME.test(line.text)) return [line]
   if (!PYTHON_FRAME.test(line.text)) return undefined
   let end = at + 1
@@ -50,14 +55,18 @@ function frameAt(lines: Line[], at: number): Frame | undefined {
   return lines.slice(at, end)
 }
 
+function placeOf(frame: Frame): string {
+  return frame[PYTHON_FRAME.test(frame[0]!.text) ? 0 : frame.length - 1]!.text
+}
+
 /** The frames worth showing that no earlier trace had. */
 function newFrames(frames: Frame[], seen: Set<string>): Frame[] {
   const inward = PYTHON_FRAME.test(frames[0]![0]!.text) ? frames.toReversed() : frames
-  const isOwn = ([line]: Frame): boolean => !LIBRARY.test(line!.text)
+  const isOwn = (frame: Frame): boolean => !LIBRARY.test(placeOf(frame))
   const innermost = inward.some(isOwn) ? 1 : 3
   const fresh = inward.filter((frame, depth) => {
     if (depth >= innermost && !isOwn(frame)) return false
-    const place = frame[0]!.text.replace(ADDRESSES, '')
+    const place = placeOf(frame).replace(ADDRESSES, '')
     return !seen.has(place) && seen.add(place)
   })
   return ends(fresh, OWN_FRAMES, OWN_FRAMES)

@@ -3,33 +3,42 @@ import { READ_LIMIT, severityOf } from '../alarm.js'
 import { ends } from '../collections.js'
 import { cut, indentOf, isBlank, isOpen, keep, type Line, type Recogniser } from '../line.js'
 
-const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'))
+const anyOf = (...patterns: RegExp[]): string => patterns.map(({ source }) => source).join('|')
+/** Patterns are grouped by the end of the line that they are tied to, which spares a scan of every line's middle. */
+const starting = (...patterns: RegExp[]): RegExp => new RegExp(`^(?:${anyOf(...patterns)})`)
+const ending = (...patterns: RegExp[]): RegExp => new RegExp(`(?:${anyOf(...patterns)})$`)
+const END_CHARS = 32
 
-const PASS = anyOf(
-  /^[\s│├└─|]*[✓✔√] |[^\s] ✔$/, // Vitest, Jest, Mocha, node:test and many more
-  /^\s*ok \d+\b(?!.*# *(?:SKIP|TODO|skip))/, // TAP
-  /^\s*(?:--- PASS:|PASS:? |\(pass\) |\[ *(?:OK|PASS(?:ED)?) *\] (?!\d+ tests?\.))/, // go, Jest, Automake, GoogleTest
-  /^(?:\[gw\d+\] \[ *\d+%\] )?PASSED \S+::/, // pytest
-  /^\S+(?:::| > ).* PASSED(?: +\[ *\d+%\])?$/, // pytest, Gradle
-  /^(?:\S+\.py )?[.s]+ +\[ *\d+%\]$/, // pytest, quiet
-  /\.\. ?(?:ok|OK|passed|PASS(?:ED)?)(?: \(?[\d.]+ ?m?s\)?)?$/, // cargo, unittest, prove, Deno
-  /(?: = [\d.]+ s = \.|\t\.: \([\d.]+\)|:\w+:PASS)$/, // Minitest, test-unit, Unity
-  /^ +Passed \S+.* \[[< \d]+m?s\]$|^ *\d+\/\d+ .* OK +[\d.]+s$/, // dotnet, Meson
-  /^ *\d+\/\d+ Test +#\d+: .* Passed +[\d.]+ sec$/, // ctest
-  /Tests run: \d+, Failures: 0, Errors: 0, Skipped: 0, Time elapsed/, // Maven
+const PASS_START = starting(
+  /[\s│├└─|]*[✓✔√] /, // Vitest, Jest, Mocha, node:test and many more
+  /\s*ok \d+\b(?!.*# *(?:SKIP|TODO|skip))/, // TAP
+  /\s*(?:--- PASS:|PASS:? |\(pass\) |\[ *(?:OK|PASS(?:ED)?) *\] (?!\d+ tests?\.))/, // go, Jest, Automake, GoogleTest
+  /(?:\[gw\d+\] \[ *\d+%\] )?PASSED \S+::|(?:\S+\.py )?[.s]+ +\[ *\d+%\]$/, // pytest
+  / *\d+\/\d+ (?:Test +#\d+: .* Passed +[\d.]+ sec|.* OK +[\d.]+s)$/, // ctest, Meson
+  / +Passed \S.* \[[< \d]+m?s\]$/, // dotnet
+  /(?:\[INFO\] )?Tests run: \d+, Failures: 0, Errors: 0, Skipped: 0, Time elapsed/, // Maven
 )
+const PASS_END = ending(
+  /\.\. ?(?:ok|OK|passed|PASS(?:ED)?)(?: \(?[\d.]+ ?m?s\)?)?/, // cargo, unittest, prove, Deno
+  /[\w)\]] PASSED(?: *\[ *\d+%\])?| ✔/, // pytest, Gradle, JUnit
+  / s = \.|\t\.: \([\d.]+\)|\w:PASS/, // Minitest, test-unit, Unity
+)
+/** pytest pads its verdict away from the percentage at the end of the line. */
+const PADDED_PASS = /^\S+::.* PASSED +\[ *\d+%\]$/
 /** Says that a test starts. It is noise only if the test passes without a word. */
-const START =
-  /^(?:=== (?:RUN|PAUSE|CONT|NAME) |\[ RUN +\] | +Start +\d+: |\s*# Subtest: |(?:\[INFO\] )?Running [\w.$]+$)/
-const FAIL = anyOf(
-  /^[\s│├└─|]*[✗✘✕✖×] (?!failing tests:|\d+ problems?)/,
-  /^\s*(?:not ok \d|--- FAIL:|FAIL(?:ED)?:? +\S|\[ +FAILED +\] \D)/,
-  /\.\.\. (?:FAILED|FAIL|ERROR)$|^\S+(?:::| > ).* FAILED\b|\*\*\*(?:Failed|Exception|Timeout)/,
+const START = starting(
+  /=== (?:RUN|PAUSE|CONT|NAME) |\[ RUN +\] | +Start +\d+: |\s*# Subtest: |(?:\[INFO\] )?Running [\w.$]+$/,
 )
-const TOTALS = anyOf(
-  /\b\d+ (?:passed|passing|failed|failing|skipped|pending|examples?,|tests?,|runs,|tests? (?:passed|failed))/,
-  /^(?:ℹ|#) (?:tests|suites|pass|fail|cancelled|skipped|todo) +\d+$/,
-  /Tests run: \d+|^Ran \d+ tests?|^ok {2}\t/,
+const FAIL_START = starting(
+  /[\s│├└─|]*[✗✘✕✖×] (?!failing tests:|\d+ problems?)/,
+  /\s*(?:not ok \d|--- FAIL:|FAIL(?:ED)?:? +\S|\[ +FAILED +\] \D)/,
+)
+const FAIL_INSIDE = /\.\.\. (?:FAILED|FAIL|ERROR)$|^\S+(?:::| > ).* FAILED\b|\*\*\*(?:Failed|Exception|Timeout)/
+const TOTALS = new RegExp(
+  anyOf(
+    /\d (?:passed|passing|failed|failing|skipped|pending|examples?,|tests?,|runs,|tests? (?:passed|failed))/,
+    /^(?:(?:ℹ|#) (?:tests|suites|pass|fail|cancelled|skipped|todo) +\d+$|Ran \d+ tests?|ok {2}\t)|Tests run: \d/,
+  ),
 )
 const TAP_DETAIL = /^\s+(?:---|\.\.\.|duration_ms: [\d.]+|type: '\w+'|1\.\.\d+)$/
 const DURATION = /(\d+(?:\.\d+)?) ?(ms|s|sec)\)?$/
@@ -40,21 +49,38 @@ const MAX_TOTALS = 40
 const MAX_FAILURES = 100
 const SLOW_MS = 1000
 
-export const recogniseTests: Recogniser = (all) => {
-  const lines = all.filter((line) => isOpen(line) && line.text.length <= READ_LIMIT)
-  const passes = lines.filter(({ text }) => PASS.test(text))
-  if (passes.length >= MIN_PASSES) {
-    keep(passes[0]!)
-    slowest(passes).forEach(keep)
-    passes.forEach(cut)
-    cutScaffolding(lines, new Set(passes))
-  }
-  const rest = lines.filter(isOpen)
-  const failures = rest.filter(({ text }) => FAIL.test(text))
+export const recognisePasses: Recogniser = (all) => {
+  const lines = all.filter(isReadable)
+  const passes = lines.filter(isPass)
+  if (passes.length < MIN_PASSES) return
+  keep(passes[0]!)
+  slowest(passes).forEach(keep)
+  passes.forEach(cut)
+  cutScaffolding(lines, new Set(passes))
+}
+
+/** Failing tests and totals. It runs after the linters' findings are read, since those use the same crosses. */
+export const recogniseVerdicts: Recogniser = (all) => {
+  const rest = all.filter(isReadable)
+  const failures = rest.filter(isFail)
   for (const line of failures) line.failure = true
   ends(failures, MAX_FAILURES, 5).forEach(keep)
   const totals = rest.filter(({ text }) => TOTALS.test(text))
   ends(totals, 0, totals.length > MAX_TOTALS ? 3 : MAX_TOTALS).forEach(keep)
+}
+
+function isReadable(line: Line): boolean {
+  return isOpen(line) && line.text.length <= READ_LIMIT
+}
+
+function isPass({ text }: Line): boolean {
+  return (
+    PASS_START.test(text) || PASS_END.test(text.slice(-END_CHARS)) || (text.endsWith('%]') && PADDED_PASS.test(text))
+  )
+}
+
+function isFail({ text }: Line): boolean {
+  return FAIL_START.test(text) || (/FAIL|ERROR|\*\*\*/.test(text) && FAIL_INSIDE.test(text))
 }
 
 /** The few tests that took far longer than the others. */
@@ -80,7 +106,8 @@ function cutScaffolding(lines: Line[], passing: Set<Line>): void {
   for (let at = filled.length - 2; at >= 0; at--) {
     const line = filled[at]!
     if (!isOpen(line) || !passing.has(filled[at + 1]!)) continue
-    if (!START.test(line.text) && !headsOnlyPasses(filled, at, passing)) continue
+    const comment = line.text.startsWith('# ') && passing.has(filled[at - 1]!) && severityOf(line.text) === 'none'
+    if (!comment && !START.test(line.text) && !headsOnlyPasses(filled, at, passing)) continue
     cut(line)
     passing.add(line)
   }

@@ -20,7 +20,7 @@ const NOTE = /^(?:note|remark):/
 /** gcc's lines that lead up to a finding. */
 const LEAD_IN =
   /^(?:In file included from | +from \S+[:,]$|\S+: (?:In|At) |\S+ +(?:recursively )?required (?:from|by) )/
-const EXCERPT = /^ *>? *\d* *[|│]|^ *\d+ [-+~] |^ +[\^~]+ *$|^\.\.\.$/
+const EXCERPT = /^[ >\d]*[|│]|^ *\d+ [-+~] |^ +[\^~]+ *$|^\.\.\.$/
 const REMARK = /^ *(?:= )?(?:help|note):/
 const MAX_BODY = 80
 
@@ -123,9 +123,7 @@ function bodyAt(lines: Line[], start: number): Line[] {
 /** Source in a gutter, the marks under it, or bare source that has such marks under it. */
 export function isExcerpt(lines: Line[], at: number): boolean {
   const afterGutter = /^ +[-+] /.test(lines[at]!.text) && /^[ \d]+\|/.test(lines[at - 1]?.text ?? '')
-  return (
-    afterGutter || EXCERPT.test(lines[at]!.text.slice(0, 200)) || /^\s*\^[\^~]*\s*$/.test(lines[at + 1]?.text ?? '')
-  )
+  return afterGutter || EXCERPT.test(lines[at]!.text.slice(0, 200)) || /^\s*[\^~]+\s*$/.test(lines[at + 1]?.text ?? '')
 }
 
 export function isRemark({ text }: Line): boolean {

@@ -1,5 +1,5 @@
 /** Says in few words where else a finding occurs. */
-import { groupBy, listWithin } from '../../collections.js'
+import { commonFolder, groupBy, listWithin } from '../../collections.js'
 import { PREFIX } from '../../marks.js'
 import type { Finding } from './parse.js'
 
@@ -16,17 +16,18 @@ export function describePlaces(shown: Finding, others: Finding[], room: number):
   const variants = [...groupBy(others, ({ message }) => message).values()]
   const brief = others.length > SPELLED_OUT
   const lead = `${PREFIX} ${others.length} more${root ? ` under ${root}` : ''}:`
-  if (variants.length === 1 && others[0]!.message === shown.message) {
+  const same = variants.length === 1 && others[0]!.message === shown.message
+  // Among many, the names in warnings and the numbers in anything (`91 > 80`) are not worth a list.
+  if (same || (brief && (shown.warning || !/['"`‘]/.test(shown.message)))) {
     return [`${lead} ${listWithin(places(others, root, brief), room)}`]
   }
   const usual: string[] = shown.message.match(PARTICULARS) ?? []
   const detailed = variants
     .sort((a, b) => a.length - b.length)
-    .map((same) => {
-      const own = same[0]!.message.match(PARTICULARS)?.filter((part, at) => part !== usual[at]) ?? []
-      return `${places(same, root, brief).join(' ')}${own.length > 0 ? ` (${own.join(' ')})` : ''}`
+    .map((variant) => {
+      const own = variant[0]!.message.match(PARTICULARS)?.filter((part, at) => part !== usual[at]) ?? []
+      return `${places(variant, root, brief).join(' ')}${own.length > 0 ? ` (${own.join(' ')})` : ''}`
     })
-  if (shown.warning && brief) return [`${lead} ${listWithin(places(others, root, true), room)}`]
   if (detailed.join('; ').length <= room) return [`${lead} ${detailed.join('; ')}`]
   const files = [...new Set(others.map(({ path }) => path.slice(root.length)))]
   return [`${lead} ${listWithin(detailed, room, '; ')}; all are in ${listWithin(files, room)}`]
@@ -43,10 +44,8 @@ function places(findings: Finding[], root: string, brief: boolean): string[] {
 
 /** What absolute paths share, short of their last common folder, so that what is left reads as a project path. */
 function commonRoot(findings: Finding[]): string {
-  let root = findings[0]!.path
-  if (findings.length < 3 || !/^(?:\/|[A-Za-z]:)/.test(root)) return ''
-  for (const { path } of findings) while (!path.startsWith(root)) root = root.slice(0, -1)
-  const parts = root.split(/(?<=[/\\])/)
-  const shared = parts.slice(0, /[/\\]$/.test(root) ? -1 : -2).join('')
-  return shared.length > 10 ? shared : ''
+  if (findings.length < 3 || !/^(?:\/|[A-Za-z]:)/.test(findings[0]!.path)) return ''
+  const folders = commonFolder(findings.map(({ path }) => path)).split(/(?<=[/\\])/)
+  const root = folders.slice(0, -1).join('')
+  return root.length > 10 ? root : ''
 }

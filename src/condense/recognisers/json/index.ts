@@ -2,6 +2,7 @@
 import { listWithin } from '../../collections.js'
 import { addDigest, cut, isOpen, keep, type Line, type Recogniser, sizeOf } from '../../line.js'
 import { PREFIX } from '../../marks.js'
+import { foldDeep } from './depth.js'
 import { type JsonNode, JsonReader } from './parse.js'
 import { type Omission, type Selection, select } from './select.js'
 
@@ -27,7 +28,7 @@ function selectFrom(text: string, node: JsonNode, last: Line): Omission[] {
   select(text, node, selection)
   const remarks = selection.remarks.map((remark) => `${PREFIX} ${remark}`)
   if (remarks.length > 0) addDigest(last, [listWithin(remarks, REMARK_CHARS, '\n')])
-  return selection.omissions
+  return foldDeep(text, node, selection.omissions)
 }
 
 function foldOneLine(line: Line): void {

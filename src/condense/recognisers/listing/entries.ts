@@ -21,6 +21,11 @@ export function entryOf(line: Line, path: string): Entry {
   return { line, folder: path.slice(0, start), name: path.slice(start) }
 }
 
+/** The value of `12`, `1.5` with `M`, or `1,5` with `M`. */
+export function amountOf(digits: string, unit: string): number {
+  return Number.parseFloat(digits.replace(',', '.')) * 1024 ** ' KMGT'.indexOf(unit || ' ')
+}
+
 /** Keeps the entries of a rare type as they are, and puts a digest of the folders in place of the others. */
 export function foldEntries(entries: Entry[], wholeChars = WHOLE_CHARS, room = DIGEST_CHARS): void {
   const lines = entries.map(({ line }) => line)
@@ -31,11 +36,8 @@ export function foldEntries(entries: Entry[], wholeChars = WHOLE_CHARS, room = D
   const folders = new Set(entries.map(({ folder }) => folder.slice(0, -1)))
   const files = entries.filter(({ folder, name }) => !folders.has(folder + name.replace(/\/$/, '')))
   const rare = [...groupBy(files, typeOf).values()].filter((same) => same.length <= Math.min(3, files.length / 25))
-  for (const { line } of rare
-    .sort((a, b) => a.length - b.length)
-    .flat()
-    .slice(0, MAX_ODD))
-    keep(line)
+  // Where many types are rare, as in most projects' roots, none stands out, and the digest names them.
+  if (rare.flat().length <= MAX_ODD) for (const { line } of rare.flat()) keep(line)
   lines.forEach(cut)
   addDigest(lines.at(-1)!, [`${PREFIX} ${entries.length} entries in all, by folder:`, ...describe(files, room)])
 }
@@ -45,28 +47,36 @@ function typeOf({ name }: Entry): string {
   return dot >= 0 && name.length - dot <= 10 && !/^\d+$/.test(name.slice(dot + 1)) ? name.slice(dot) : ''
 }
 
+/** The files of one type in one folder. */
+interface Group {
+  type: string
+  names: string[]
+  /** Groups are spelled out in order of this: the small before the large, the shallow before the deep. */
+  rank: number
+}
+
 function describe(files: Entry[], room: number): string[] {
-  const folders = [...groupBy(files, folderAtDepth(files))].map(([folder, inside]) => ({
-    folder,
-    types: [...groupBy(inside, typeOf)].map(([type, same]) => ({
-      type,
-      names: same.map((entry) => entry.folder.slice(folder.length) + entry.name),
-    })),
-  }))
-  const groups = folders.flatMap(({ types }) => types.map(({ names }) => names))
-  const spare = room - folders.reduce((sum, { folder }) => sum + folder.length, 0)
-  const limit = largestListed(groups, spare)
-  // With only a heap or two there is no structure to show, and some names say more than a count.
-  const heaps = groups.filter((names) => names.length > limit || isGenerated(names)).length
-  const heapRoom = heaps <= 3 && room >= DIGEST_CHARS ? WHOLE_CHARS / heaps : 0
-  const described = folders.map(({ folder, types }) => {
-    const parts = types.map(({ type, names }) => {
-      if (names.length <= limit && !isGenerated(names)) return names.join(' ')
-      const count = `${names.length} ${type ? `*${type}` : 'others'}`
-      return heapRoom ? `${count} (${listWithin(names, heapRoom, ' ')})` : count
+  const folders = [...groupBy(files, folderAtDepth(files))].map(([folder, inside]) => {
+    const depth = folder.split(/[/\\]/).length
+    const groups = [...groupBy(inside, typeOf)].map(([type, same]): Group => {
+      const names = same.map((entry) => entry.folder.slice(folder.length) + entry.name)
+      return { type, names, rank: isGenerated(names) ? Number.POSITIVE_INFINITY : names.length * depth ** 2 }
     })
-    const lone = types.length === 1 && types[0]!.names.length === 1 && limit > 0
-    return lone ? folder + parts[0] : `${folder || './'}: ${listWithin(parts, WHOLE_CHARS + room)}`
+    return { folder, groups }
+  })
+  const all = folders.flatMap(({ groups }) => groups)
+  const limit = lastRankListed(all, room - folders.reduce((sum, { folder }) => sum + folder.length, 0))
+  // With only a heap or two there is no structure to show, and some names say more than a count.
+  const heaps = all.filter(({ rank }) => rank > limit).length
+  const heapRoom = heaps <= 3 && room >= DIGEST_CHARS ? WHOLE_CHARS / heaps : 0
+  const tell = ({ type, names, rank }: Group): string => {
+    if (rank <= limit || names.length === 1) return names.join(' ')
+    const count = `${names.length} ${type ? `*${type}` : 'others'}`
+    return heapRoom ? `${count} (${listWithin(names, heapRoom, ' ')})` : count
+  }
+  const described = folders.map(({ folder, groups }) => {
+    if (groups.length === 1 && groups[0]!.names.length === 1) return folder + groups[0]!.names[0]
+    return `${folder || './'}: ${listWithin(groups.map(tell), WHOLE_CHARS + room)}`
   })
   return [listWithin(described, 2 * WHOLE_CHARS, '\n')]
 }
@@ -94,14 +104,13 @@ function folderAtDepth(files: Entry[]): (entry: Entry) => string {
   return ({ folder }) => shortened.get(folder)!
 }
 
-/** The size of the largest group whose names are spelled out, when smaller groups come first. */
-function largestListed(groups: string[][], room: number): number {
+function lastRankListed(groups: Group[], room: number): number {
   let left = room
   let limit = 0
-  for (const [size, same] of [...groupBy(groups, (names) => names.length)].sort((a, b) => a[0] - b[0])) {
-    for (const names of same) left -= names.join(' ').length + 1
-    if (left < 0) break
-    limit = size
+  for (const [rank, same] of [...groupBy(groups, (group) => group.rank)].sort((a, b) => a[0] - b[0])) {
+    for (const { names } of same) left -= names.join(' ').length + 1
+    if (left < 0 || !Number.isFinite(rank)) break
+    limit = rank
   }
   return limit
 }

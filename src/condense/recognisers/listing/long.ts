@@ -1,7 +1,7 @@
 /** `ls -l`, `ls -lR` and `tar -tv`. Links, and files of an odd size, mode or owner, keep their whole line. */
 import { groupBy } from '../../collections.js'
 import { cut, isBlank, isOpen, keep, type Line, type Recogniser, sizeOf } from '../../line.js'
-import { type Entry, entryOf, foldEntries, WHOLE_CHARS } from './entries.js'
+import { amountOf, type Entry, entryOf, foldEntries, WHOLE_CHARS } from './entries.js'
 
 /** The date is whatever ends in a time or a year, so that any locale will do. */
 const ROW =
@@ -50,7 +50,7 @@ function parseRows(lines: Line[]): { rows: Row[]; frame: Line[] } {
     if (name === '.' || name === '..') frame.push(line)
     else {
       const path = `${heading ? `${heading.text.slice(0, -1)}/` : ''}${name}${mode![0] === 'd' ? '/' : ''}`
-      const bytes = Number.parseFloat(size!.replace(',', '.')) * 1024 ** ' KMGT'.indexOf(unit || ' ')
+      const bytes = amountOf(size!, unit!)
       rows.push({ ...entryOf(line, path), access: `${mode} ${owner!.replace(/ +/, ' ')}`, bytes, heading })
     }
   })

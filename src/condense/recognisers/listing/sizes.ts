@@ -1,6 +1,7 @@
 /** An amount and a name on each line, as from `du` and `wc -l`. The largest are what was asked for. */
 import { ends } from '../../collections.js'
 import { cut, keep, type Line, type Recogniser, runsOf, sizeOf } from '../../line.js'
+import { amountOf } from './entries.js'
 
 const ROW = /^ *(\d+(?:[.,]\d+)?)([KMGT]?)i?B?(?:\t| +)[^\s\d]\S*$/
 const MIN_ROWS = 30
@@ -27,5 +28,5 @@ export const recogniseSizes: Recogniser = (lines) => {
 function parseRow(line: Line): Row | undefined {
   const match = ROW.exec(line.text)
   if (!match) return undefined
-  return { line, amount: Number(match[1]!.replace(',', '.')) * 1024 ** ' KMGT'.indexOf(match[2] || ' ') }
+  return { line, amount: amountOf(match[1]!, match[2]!) }
 }

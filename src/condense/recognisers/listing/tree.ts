@@ -1,9 +1,13 @@
 /** Drawn trees: of files (`tree`), summed up by folder, or of dependencies (`npm ls`, `cargo tree`), cut by depth. */
 import { severityOf } from '../../alarm.js'
 import { cut, keep, type Line, type Recogniser, runsOf, sizeOf } from '../../line.js'
-import { type Entry, foldEntries, WHOLE_CHARS } from './entries.js'
+import { amountOf, type Entry, foldEntries, WHOLE_CHARS } from './entries.js'
 
 const BRANCH = /^((?:\[INFO\] )?[│| \u00a0]*(?:[├└]─[─┬]?|[|`+\\]-{1,3}))[ \u00a0](.+)/
+/** What `tree -s` or `-p` puts before a name. */
+const DETAILS = /^\[[^\]]*\] {2}/
+const SIZE = /([\d.]+)([KMGT]?)\] {2}/
+const LARGEST = 3
 const VERSIONED = /[@:]\^?\d+\.\d| v?\d+\.\d/
 const PROBLEM = /\b(?:UNMET (?!OPTIONAL)|extraneous|overridden|FAILED)| -> \d/
 const MIN_BRANCHES = 30
@@ -26,7 +30,7 @@ export const recogniseTree: Recogniser = (lines, { command }) => {
 
 function parseBranch(line: Line): Branch | undefined {
   const match = BRANCH.exec(line.text)
-  return match ? { line, depth: match[1]!.length, label: match[2]! } : undefined
+  return match ? { line, depth: match[1]!.length, label: match[2]!.replace(DETAILS, '') } : undefined
 }
 
 /** Calls `visit` with each branch and those that it hangs from. */
@@ -47,6 +51,11 @@ function foldFiles(run: Branch[]): void {
     const folder = parents.map((parent) => `${parent.label.replace(/\/$/, '')}/`).join('')
     entries.push({ line, folder, name: label })
   })
+  const sized = run.flatMap(({ line }) => {
+    const size = SIZE.exec(line.text)
+    return size ? { line, bytes: amountOf(size[1]!, size[2]!) } : []
+  })
+  for (const { line } of sized.sort((a, b) => b.bytes - a.bytes).slice(0, LARGEST)) keep(line)
   foldEntries(entries)
 }
 
