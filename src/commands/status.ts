@@ -37,7 +37,7 @@ export async function run(context: CommandContext): Promise<Report> {
   const { runtime, conversation, prefix } = context
   const loaded = loadSettings(runtime)
   const { features } = loaded.settings
-  const search = context.search?.()
+  const search = await context.search?.()
   const file = configPath(runtime.home)
   const problems = [...loaded.problems, ...faultsSoFar(runtime)]
   const scope = conversation ? { conversation } : { since: startOfDay(0).getTime() }

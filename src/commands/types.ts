@@ -34,7 +34,7 @@ export interface CommandContext {
   /** The hosts that Winnow runs in, or from a shell, those that are installed. */
   hosts?(): Promise<HostVersion[]>
   /** The search engine for this conversation's folder, once it has been opened. */
-  search?(): WorkspaceStatus | undefined
+  search?(): Promise<WorkspaceStatus | undefined> | WorkspaceStatus | undefined
   tools?(): ToolLists
 }
 

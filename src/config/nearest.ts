@@ -2,7 +2,8 @@ import { distance } from 'fastest-levenshtein'
 
 const MAX_COMPARED_LENGTH = 100
 
-const plain = (word: string): string => word.slice(0, MAX_COMPARED_LENGTH).toLowerCase().replace(/[-_ ]/g, '')
+const plain = (word: string): string =>
+  word.slice(0, MAX_COMPARED_LENGTH).normalize('NFKC').toLowerCase().replace(/[-_ ]/g, '')
 const sorted = (word: string): string => [...word].sort().join('')
 
 /** Edits between two names, where case and separators are free and swapped letters or a missing end cost little. */

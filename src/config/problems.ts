@@ -42,6 +42,8 @@ export function unknownKey(parent: KeyPath, key: string, value: unknown): string
 }
 
 function requirement(issue: $ZodIssue): string {
+  // A section may word its own.
+  if (issue.message.startsWith('must ')) return issue.message
   switch (issue.code) {
     case 'invalid_type':
       return `must be ${TYPE_NAMES[issue.expected] ?? issue.expected}`
@@ -53,12 +55,8 @@ function requirement(issue: $ZodIssue): string {
     case 'too_big':
       if (issue.origin !== 'number') return `must have a length of at most ${issue.maximum}`
       return `must be ${issue.inclusive ? 'at most' : 'less than'} ${issue.maximum}`
-    case 'invalid_format':
-      return issue.pattern ? `must match ${issue.pattern}` : `must be a valid ${issue.format}`
-    case 'invalid_union':
-      return issue.errors.flatMap((branch) => branch.slice(0, 1).map(requirement)).join(', or ')
     default:
-      return issue.code === 'custom' && issue.message !== 'Invalid input' ? issue.message : 'must be valid'
+      return 'must have the form that docs/settings.md describes'
   }
 }
 

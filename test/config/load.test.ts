@@ -72,6 +72,14 @@ describe('a mistake', () => {
     [{ evict: 'yes' }, 'must be true or false', 'Did you mean true?'],
     [{ store: { maxAgeDays: '7' } }, 'must be a number', 'Did you mean 7?'],
     [{ store: { maxAgeDays: -1 } }, '"store.maxAgeDays" must be more than 0', '-1 is ignored'],
+    [{ search: { freshness: 'ｓｔｒｉｃｔ' } }, 'must be "auto" or "strict"', 'Did you mean "strict"?'],
+    [
+      { memory: { trustedSkillFolders: ['skills'] } },
+      '"memory.trustedSkillFolders[0]" must be an absolute path',
+      '"skills"',
+    ],
+    [{ condense: { exclude: 'make' } }, 'must be a list', 'Did you mean ["make"]?'],
+    [{ condense: { filters: { mine: { drop: ['x'] } } } }, '"condense.filters.mine" has no valid "command"', 'ignored'],
     [{ features: ['ui'] }, '"features" must be an object', '["ui"]'],
     [{ constructor: 1 }, '"constructor" is not a setting', 'the choices are'],
   ])('in %j names itself and costs nothing else', (bad, ...phrases) => {
@@ -79,6 +87,12 @@ describe('a mistake', () => {
     expect(problems).toHaveLength(1)
     for (const phrase of phrases) expect(problems[0]).toContain(phrase)
     expect(settings).toEqual({ ...DEFAULTS, features: { ...DEFAULTS.features, ls: true } })
+  })
+
+  it('in a list costs only its own item', () => {
+    const { settings, problems } = load({ condense: { exclude: ['make', 7, '', 'just', {}] } })
+    expect(settings.condense.exclude).toEqual(['make', 'just'])
+    expect(problems).toHaveLength(3)
   })
 
   it('never throws, whatever the host passes', () => {

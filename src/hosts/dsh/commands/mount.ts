@@ -2,7 +2,7 @@ import type { Agent } from '@deepseek-ai/dsh-agent'
 import type {} from '@deepseek-ai/dsh-commands'
 import type { ToolLists } from '../../../commands/types.js'
 import { runWinnowCommand, WINNOW_COMMAND } from '../../../commands/winnow.js'
-import { TESTED_VERSIONS } from '../compat.js'
+import { TESTED_VERSIONS, workingDirectory } from '../compat.js'
 import { toolOverview } from '../defer/overview.js'
 import type { DshHost } from '../host.js'
 import { meterRequests } from './meter.js'
@@ -22,12 +22,13 @@ export function mount(host: DshHost): void {
     name,
     description,
     input: { hint },
-    handler: ({ agent, rawInput }) =>
+    handler: ({ agent, rawInput, signal }) =>
       runWinnowCommand(
         {
           runtime: host.runtime,
           conversation: agent.session.id,
           hosts: async () => [{ name: 'DSH', version: dshVersion(), tested: TESTED_VERSIONS }],
+          search: async () => host.workspaces.status(await workingDirectory(host.ctx, agent, signal)),
           tools: () => toolLists(host, agent),
         },
         rawInput,
