@@ -6,9 +6,9 @@ import type { CatalogTool } from './types.js'
 
 /** A long message, such as a pasted log, has the words of many a tool's name by chance. */
 const MAX_DESCRIBING_CHARS = 600
-const MIN_NAME_SHARE = 0.8
+const MIN_NAME_SHARE = 0.6
 /** How far the best tool's score has to be above the next one's. */
-const MIN_LEAD = 1.2
+const MIN_LEAD = 1.25
 /** A one-word name is in many a sentence, so it needs more. */
 const MIN_LEAD_FOR_ONE_WORD = 2
 /** About what three telling words give, in a catalog of any size. */

@@ -11,7 +11,7 @@ const FIELDS: { key: keyof ToolText; weight: number; b: number; phrases: boolean
   { key: 'name', weight: 3, b: 0.5, phrases: true },
   { key: 'server', weight: 2, b: 0.3, phrases: false },
   { key: 'description', weight: 1, b: 0.75, phrases: true },
-  { key: 'parameters', weight: 0.5, b: 0.75, phrases: false },
+  { key: 'parameters', weight: 1, b: 0.75, phrases: false },
   { key: 'parameterNotes', weight: 0.5, b: 0.75, phrases: false },
 ]
 

@@ -8,6 +8,11 @@ const WEIGHT = { synonym: 0.5, typo: 0.7, phrase: 0.3, joined: 0.8, otherTransla
 /** A value in a request says what kind of thing the tool has to take. */
 const VALUES: [RegExp, string[]][] = [
   [/\bhttps?:\/\/|\bwww\./i, ['url']],
+  [/\b\d{4}[-/.]\d\d?[-/.]\d|\b\d\d?\/\d\d?\/\d|\d(?:st|nd|rd|th) of /i, ['date']],
+  [/\b(?:jan|feb|march|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:r?uary|il|e|y|ust|tember|ober|ember)? \d/i, ['date']],
+  [/\b(?:tomorrow|yesterday|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b/i, ['date']],
+  [/\b\d\d?:\d\d\b|\d ?[ap]m\b/i, ['time']],
+  [/[$€£¥]\s?\d|\b(?:dollars?|euros?|yen|yuan|usd|eur|gbp)\b/i, ['currency', 'amount']],
   [/\w@[\w-]+\.[a-z]/i, ['email']],
   [/(?:^|\s)[~.]{0,2}\/[\w.-]+\/|\w\.(?:txt|md|json|ya?ml|csv|log|pdf|docx|xlsx|pptx)\b/i, ['file', 'path']],
 ]

@@ -3,6 +3,8 @@ import type { Idea } from './query.js'
 
 /** How much a tool gains when the query has every word of its name. It sets `list_issues` above `list_issue_types`. */
 const NAME_BONUS = 0.3
+/** A query with more ideas than this has a name's words by chance more often, so the bonus shrinks. */
+const SHORT_QUERY = 12
 
 export interface Scores {
   /** By position in the catalog. Zero where nothing matched. */
@@ -51,7 +53,8 @@ export function score(ideas: Idea[], postings: Postings): Scores {
     }
   }
   const nameShares = nameSharesOf(ideas, postings)
-  for (let position = 0; position < size; position++) scores[position]! *= 1 + NAME_BONUS * nameShares[position]! ** 2
+  const bonus = NAME_BONUS * Math.min(1, SHORT_QUERY / ideas.length)
+  for (let position = 0; position < size; position++) scores[position]! *= 1 + bonus * nameShares[position]! ** 2
   return { scores, nameShares }
 }
 
