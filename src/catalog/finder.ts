@@ -11,7 +11,7 @@ import type { CatalogTool } from './types.js'
 
 /** A host has a few catalogs at a time, one for each kind of agent. */
 const MAX_CATALOGS = 8
-/** How long the embeddings endpoint is left alone after it has failed. */
+/** How long the embeddings endpoint is left alone after it has failed or kept a search waiting. */
 const RETRY_AFTER_MS = 60_000
 
 export interface FinderOptions {
@@ -97,13 +97,15 @@ export function createToolFinder({ home, env, settings, warn }: FinderOptions): 
     const rank = semantic.get(current.embedder) ?? createSemanticRanker(tools, current.embedder)
     semantic.set(current.embedder, rank)
     const ranking = rank(query)
-    ranking.catch(() => {
-      current.restsUntil = Date.now() + RETRY_AFTER_MS
-    })
     try {
       return await waitAtMost(ranking, settings().embeddings.timeoutMs, signal)
     } catch (error) {
       signal?.throwIfAborted()
+      current.restsUntil = Date.now() + RETRY_AFTER_MS
+      const resume = (): void => {
+        current.restsUntil = 0
+      }
+      ranking.then(resume, () => {}) // It was only slow, or else the warning below covers it.
       warn('tool search is ranking by words alone, because the embeddings endpoint failed', error)
       return []
     }

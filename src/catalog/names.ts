@@ -61,6 +61,7 @@ const isFound = ({ positions }: Mention): boolean => positions.length > 0
 function candidatesIn(query: string, lookup: NameLookup): Mention[] {
   const text = query.trim().replace(/^select:\s*/i, '')
   const mention = (word: string): Mention => ({ word, positions: lookup(word) })
+  if (isFound(mention(query))) return [mention(query)]
   for (const parts of [[text], text.split(/[,，、;|\n]/)]) {
     const mentions = parts.filter((part) => part.trim()).map((part) => mention(part.trim()))
     if (mentions.every(isFound)) return mentions

@@ -1,4 +1,4 @@
-import { type CatalogTool, createNameLookup, listNames, mentionsIn, splitName } from '../catalog/index.js'
+import { type CatalogTool, createNameLookup, isOnlyNames, listNames, mentionsIn, splitName } from '../catalog/index.js'
 import { estimateTokens } from '../tokens/estimate.js'
 import type { Runtime } from './runtime.js'
 import type { Tool, ToolCall } from './tool.js'
@@ -50,6 +50,7 @@ async function answer<T extends CatalogTool>(
   const { deferred } = catalog
   if (!/[\p{L}\p{N}]/u.test(query)) return overview('These tools can be looked up.', deferred)
   const { named, others, onlyNames } = await finderOf(runtime).find(deferred, query, call.signal)
+  if (named.length === 0 && isOnlyNames(query, createNameLookup(catalog.declared ?? []))) return ''
   const shown = [...named]
   const room = onlyNames ? 0 : runtime.settings().defer.results - named.length
   for (const tool of others.slice(0, Math.max(room, 0))) {

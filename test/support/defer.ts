@@ -19,7 +19,7 @@ export function mcpServer(serverName: string, args: string[]) {
 /** A test plugin. `body` has `ctx`, and `tool(name, run, extra)` to register a tool that returns text. */
 export function plugin(body: string) {
   return `export const inject = ['tools', 'systemPrompt']
-    export function apply(ctx) {
+    export async function apply(ctx) {
       const tool = (name, execute, extra) => ctx.tools.register({
         name, execute: async (...args) => execute(...args), description: 'A test tool.', parameters: { type: 'object', properties: {} },
         output: { schema: { type: 'string' }, render: (_, text) => [{ type: 'text', text }] }, ...extra })

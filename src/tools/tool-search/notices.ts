@@ -27,7 +27,11 @@ export function guessNotice<T extends CatalogTool>(
 ): Notice<T> | undefined {
   const budget = runtime.settings().defer.guessTokens
   if (budget === 0) return undefined
-  const guessed = need.message ? finderOf(runtime).guess(catalog.deferred, need.message) : []
+  // The declared tools compete, so that nothing is appended for what one of them does as well.
+  const all = [...catalog.deferred, ...(catalog.declared ?? [])]
+  const guessed = finderOf(runtime)
+    .guess(all, need.message)
+    .filter((tool) => catalog.deferred.includes(tool))
   const described = within(
     budget,
     [...new Set([...guessed, ...need.wanted])].filter((tool) => !need.known(tool)),

@@ -1,3 +1,4 @@
+import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { ToolDefinition } from '@deepseek-ai/dsh-tools'
 import { toolSearchTool } from '../../../tools/tool-search.js'
@@ -24,11 +25,37 @@ function toolSearchDefinition(host: Deferring): ToolDefinition {
   }
 }
 
+/**
+ * Other plugins have a `tool_search` too, and one whose registration fails stops the whole host. So Winnow waits until
+ * they have loaded, or until the first agent needs its tools.
+ */
+function afterOtherPlugins(ctx: Context, register: () => void): void {
+  let pending = true
+  const once = (): void => {
+    if (pending) register()
+    pending = false
+  }
+  ctx.effect(() => () => {
+    pending = false
+  })
+  ctx.on('agent/created', once, { prepend: true })
+  Promise.resolve(ctx.get('loader')?.await?.()).then(once, once)
+}
+
+function registerPair(host: Deferring, pair: ToolDefinition[]): void {
+  try {
+    const taken = pair.find(({ name }) => host.ctx.tools.get(name))
+    if (taken) throw new Error(`another plugin has a tool named ${taken.name}`)
+    for (const definition of pair) host.ownTools.add(host.ctx, definition, (agent) => isWorthDeferring(host, agent))
+  } catch (error) {
+    if (host.runtime.enabled('defer')) host.runtime.warn('defer is off', error)
+  }
+}
+
 export function mount(dsh: DshHost): void {
   const host: Deferring = { ...dsh, conversations: new WeakMap() }
-  for (const definition of [toolSearchDefinition(host), toolCallDefinition(host)]) {
-    host.ownTools.add(host.ctx, definition, (agent) => isWorthDeferring(host, agent))
-  }
+  const pair = [toolSearchDefinition(host), toolCallDefinition(host)]
+  afterOtherPlugins(host.ctx, () => registerPair(host, pair))
   shapeRequests(host)
   checkDeferredCalls(host)
   appendNotices(host)

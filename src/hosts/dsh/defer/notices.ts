@@ -59,7 +59,7 @@ function guesses(host: Deferring, { conversation, catalog, history }: Step, type
   }
   // The host's prompt may come to name a deferred tool, as it does when plan mode is entered.
   const named = namedIn(conversation.prompt)
-  const wanted = typed ? catalog.deferred.filter(({ name }) => named(name)) : []
+  const wanted = catalog.deferred.filter(({ name }) => named(name))
   const notice = guessNotice(host.runtime, catalog, { message: typed, wanted, known })
   return notice && messageOf(notice.text, `Tool schemas: ${notice.described.length}`, notice.described)
 }
@@ -76,7 +76,7 @@ function noticesFor(host: Deferring, agent: Agent, entering: readonly UserMessag
     .filter(isFromUser)
     .map(({ content }) => textOf(content))
     .join('\n')
-  const guess = host.runtime.enabled('defer') ? guesses(host, step, typed) : undefined
+  const guess = typed && host.runtime.enabled('defer') ? guesses(host, step, typed) : undefined
   return [arrival, guess].filter((message) => message !== undefined)
 }
 

@@ -26,6 +26,8 @@ function layoutFor(
   tools: ToolSchema[],
   prompt: string,
 ): Layout | undefined {
+  // Another plugin's tool search may work by changing the list.
+  if (PAIR.some((name) => host.ctx.tools.get(name, agent) && !host.ownTools.has(agent, name))) return undefined
   const mode = modeOf(assembly.tools)
   const previous = previousLayout(agent)
   // After a change of mode the old declarations could not be called.

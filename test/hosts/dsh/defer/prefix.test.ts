@@ -150,3 +150,12 @@ it('leaves the minimal preset as it is', async () => {
   const stock = await play(dsh, { preset: 'minimal', patch: [...patch, STOCK] })
   expect(ours.agentRequests[0].body).toEqual(stock.agentRequests[0].body)
 })
+
+it('gives way to another plugin that has a tool_search, even one that loads later', async () => {
+  const rival = plugin(`await new Promise((go) => setTimeout(go, 300))
+    tool('tool_search', () => (tool('loaded', () => ''), 'theirs'))`)
+  const { agentRequests, results, stderr } = await play(await testDsh(), { plugins: { rival }, steps: [search('x')] })
+  expect(results).toEqual(['theirs'])
+  expect(declaredIn(agentRequests[1])).toEqual(expect.arrayContaining(['loaded', 'workflow']))
+  expect(stderr).toContain('defer is off: another plugin has a tool named tool_search')
+})
