@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { parseArgs } from 'node:util'
 import { loadTokenizers } from './tokens/tokenizers.js'
 import { loadSet, SET_NAMES } from './tools/data.js'
+import { reportDefaults } from './tools/host.js'
 import { reportGuesses, reportRanking } from './tools/ranking.js'
 import { reportSizes } from './tools/sizes.js'
 
@@ -31,4 +32,5 @@ if (!folder || !SET_NAMES.every((name) => existsSync(join(folder, name))) || !(p
     deepseek,
   )
   await reportSizes(real, bfcl, deepseek, prices)
+  await reportDefaults()
 }

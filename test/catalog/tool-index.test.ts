@@ -76,7 +76,7 @@ it.each([
 
 it('keeps to the limit, and returns nothing where nothing matches', () => {
   expect(found('issue', 2)).toHaveLength(2)
-  expect(found('issue', Infinity)).toHaveLength(4)
+  expect(found('forge browser', Infinity)).toHaveLength(7)
   expect(found('issue', 0)).toEqual([])
   for (const query of ['', '  ', '?!', 'the', 'zebra', 'constructor __proto__']) expect(found(query)).toEqual([])
   expect(createToolIndex([]).search('issue')).toEqual([])

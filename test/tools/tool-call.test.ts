@@ -37,7 +37,7 @@ it('says what is wrong with the arguments, and gives the schema', async () => {
   })
   expect(await check(schema, { id: 'a', page: 1 })).toBeUndefined()
   expect(await check(schema, { page: 0, state: 'shut', extra: 1 })).toMatchInlineSnapshot(`
-    "t was not run, because its arguments are wrong. The call does not have required property "id". page: 0 is less than 1. state: Instance does not match any of ["open"]. page: Not expected here. state: Not expected here. extra: Not expected here.
+    "t was not run, because its arguments are wrong. The call does not have required property "id". page: 0 is less than 1. state: The value does not match any of ["open"]. extra: Not expected here.
 
     ## t
     Arguments: {"type":"object","properties":{"page":{"$ref":"#/definitions/page"},"state":{"enum":["open"]},"id":{"type":"string"}},"required":["id"],"additionalProperties":false,"definitions":{"page":{"type":"integer","minimum":1}}}"

@@ -2,54 +2,18 @@
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { ContentBlock } from '@deepseek-ai/dsh-llm'
 import type { ToolDefinition, ToolRunContext } from '@deepseek-ai/dsh-tools'
-import type {} from '@deepseek-ai/dsh-user-approval'
 import { isRecord } from '../../../catalog/index.js'
 import { resolveToolCall, TOOL_CALL } from '../../../tools/tool-call.js'
 import { textOf, toCallId } from '../compat.js'
+import { type ShowInApprovals, showCallsInApprovals } from './approvals.js'
 import { catalogOf, type Deferring } from './conversations.js'
 import { RUN_CODE, SHELLS } from './rules.js'
 
 const DIRECT_ONLY = new Set([...SHELLS, RUN_CODE, TOOL_CALL.name])
 
-/** For each dispatched call that is under way, by agent and call id: the call as the user should see it. */
-type Running = WeakMap<Agent, Map<string, string>>
-
-/** The approval panel shows only the reason, and a dispatched call has no card of its own to look at. */
-function showRealCallInApprovals({ ctx }: Deferring, running: Running): void {
-  function withCall(
-    agent: Agent | undefined,
-    callId: string | undefined,
-    reason: string | undefined,
-  ): string | undefined {
-    const call = agent && callId && running.get(agent)?.get(callId)
-    if (!call || reason?.startsWith(call)) return reason
-    return reason ? `${call}\n${reason}` : call
-  }
-  // Here the reason also reaches the log.
-  ctx.on(
-    'tools/pre-execute',
-    async (exec, next) => {
-      const decision = await next()
-      const reason = decision.kind === 'ask' ? withCall(exec.agent, exec.callId, decision.reason) : undefined
-      return reason ? { kind: 'ask', reason } : decision
-    },
-    { prepend: true },
-  )
-  // A tool may also ask by itself, as `write` does to leave the sandbox. If this throws, the host denies the call.
-  ctx.on(
-    'approval/request',
-    (request, next) => {
-      const reason = withCall(request.agent, request.callId, request.reason)
-      if (reason !== request.reason) Object.assign(request, { reason })
-      return next()
-    },
-    { prepend: true },
-  )
-}
-
 async function dispatch(
   host: Deferring,
-  running: Running,
+  show: ShowInApprovals,
   args: unknown,
   exec: ToolRunContext,
 ): Promise<ContentBlock[]> {
@@ -60,13 +24,11 @@ async function dispatch(
   if (DIRECT_ONLY.has(name)) throw new Error(`Call ${name} directly, not through tool_call.`)
 
   const callId = toCallId(`${exec.callId}:call`)
-  const calls = running.get(agent) ?? new Map<string, string>()
-  running.set(agent, calls.set(callId, `${name} ${JSON.stringify(call.arguments)}`))
   // With a `parent` the host takes the caller for a program, and skips the spill file and a workflow's run record.
   const parent = exec.parent && exec.token
-  const result = await host.ctx.tools
-    .execute({ callId, rootCallId, name, arguments: call.arguments, agent, signal, parent })
-    .finally(() => calls.delete(callId))
+  const input = { callId, rootCallId, name, arguments: call.arguments, agent, signal, parent }
+  show(input)
+  const result = await host.ctx.tools.execute(input)
 
   for (const message of result.additionalContexts ?? []) exec.deferContext(message)
   if (result.concludesTurn) exec.concludeTurn()
@@ -76,8 +38,7 @@ async function dispatch(
 
 export function toolCallDefinition(host: Deferring): ToolDefinition {
   const { ctx } = host
-  const running: Running = new WeakMap()
-  showRealCallInApprovals(host, running)
+  const show = showCallsInApprovals(ctx)
 
   // The host asks whether a call may overlap others without saying whose call it is, and in the web profile a tool can
   // be looked up only through an agent. Presets differ in which tools they have, not in how a tool behaves.
@@ -92,7 +53,7 @@ export function toolCallDefinition(host: Deferring): ToolDefinition {
     description: TOOL_CALL.description,
     parameters: TOOL_CALL.inputSchema,
     output: { schema: { type: 'array', items: {} }, render: (_args, content) => content as unknown as ContentBlock[] },
-    execute: (args, exec) => dispatch(host, running, args, exec),
+    execute: (args, exec) => dispatch(host, show, args, exec),
     isConcurrencySafe: (args) =>
       isRecord(args) && ctx.tools.get(String(args.name), latest?.deref())?.isConcurrencySafe?.(args.arguments) === true,
     presentCall: (args) =>

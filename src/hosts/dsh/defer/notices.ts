@@ -31,6 +31,10 @@ function messageOf(text: string, summary: string, tools: readonly CatalogTool[])
   return llm.createUserMessage({ content: [{ type: 'text', text }], source })
 }
 
+function textFrom(messages: readonly Message[]): string {
+  return messages.map(({ content }) => textOf(content)).join('\n')
+}
+
 function toldOf(history: readonly Message[]): Set<string> {
   return new Set(history.flatMap(({ source }) => (source.kind === 'winnow-tools' ? source.tools : [])))
 }
@@ -50,17 +54,21 @@ function arrivals(host: Deferring, { agent, conversation, catalog, history }: St
   return messageOf(text, `New tools: ${tools.length}`, tools)
 }
 
-function guesses(host: Deferring, { conversation, catalog, history }: Step, typed: string): UserMessage | undefined {
+function guesses(
+  host: Deferring,
+  { conversation, catalog, history }: Step,
+  entering: readonly Message[],
+): UserMessage | undefined {
   const textsOf = (message: Message): string[] =>
     [message, ...toolResultsOf(message)].map(({ content }) => textOf(content))
   const known = (tool: CatalogTool): boolean => {
     const description = describeAll([tool], { ...catalog, guidance: undefined })
     return history.some((message) => textsOf(message).some((text) => text.includes(description)))
   }
-  // The host's prompt may come to name a deferred tool, as it does when plan mode is entered.
-  const named = namedIn(conversation.prompt)
+  // The host may come to name a deferred tool: in the prompt for plan mode, or in the notice of a finished job.
+  const named = namedIn(`${conversation.prompt}\n${textFrom(entering.filter((message) => !isFromUser(message)))}`)
   const wanted = catalog.deferred.filter(({ name }) => named(name))
-  const notice = guessNotice(host.runtime, catalog, { message: typed, wanted, known })
+  const notice = guessNotice(host.runtime, catalog, { message: textFrom(entering.filter(isFromUser)), wanted, known })
   return notice && messageOf(notice.text, `Tool schemas: ${notice.described.length}`, notice.described)
 }
 
@@ -72,11 +80,7 @@ function noticesFor(host: Deferring, agent: Agent, entering: readonly UserMessag
   const step = { agent, conversation, catalog, history: [...agent.session.deriveMessages(), ...entering] }
   const arrival = arrivals(host, step)
   if (arrival) step.history.push(arrival)
-  const typed = entering
-    .filter(isFromUser)
-    .map(({ content }) => textOf(content))
-    .join('\n')
-  const guess = typed && host.runtime.enabled('defer') ? guesses(host, step, typed) : undefined
+  const guess = entering.length > 0 && host.runtime.enabled('defer') ? guesses(host, step, entering) : undefined
   return [arrival, guess].filter((message) => message !== undefined)
 }
 

@@ -1,4 +1,5 @@
-import { describe, expect, it } from 'vitest'
+import { describe, expect, it, onTestFinished } from 'vitest'
+import { BROWSER, launchBrowser, openDsh, send } from '../../../support/browser.js'
 import {
   call,
   declaredIn,
@@ -9,7 +10,7 @@ import {
   search,
   systemOf,
 } from '../../../support/defer.js'
-import { lastResult, PROFILES, play, testDsh } from '../../../support/dsh.js'
+import { lastResult, PROFILES, play, serve, testDsh } from '../../../support/dsh.js'
 
 const ECHO = 'mcp__everything__echo'
 const SUM = 'mcp__everything__get-sum'
@@ -68,15 +69,34 @@ describe.each(PROFILES)('a deferred call in %s', (profile) => {
   })
 })
 
-it('shows the real call when a tool asks for approval by itself', async () => {
-  const answer = plugin(`ctx.on('approval/request', ({ reason }) => (console.log(reason), 'allowed-once'))`)
+it('shows the real call when a tool asks by itself, or a policy asks about tool_call', async () => {
+  const answer = plugin(`
+    ctx.on('tools/pre-execute', ({ name }, next) => (name === 'tool_call' ? { kind: 'ask' } : next()))
+    ctx.on('approval/request', ({ reason }) => (console.log(reason), 'allowed-once'))
+  `)
   const { stdout, results } = await play(await testDsh(), {
     patch: [await everythingServer()],
     plugins: { policy: POLICY, answer },
     steps: [call('asks_itself', { target: 'prod' }), call(ECHO, { message: 'hi' })],
   })
-  expect(stdout).toContain('asks_itself {"target":"prod"}')
+  expect(stdout).toContain(
+    'tool_call {"name":"asks_itself","arguments":{"target":"prod"}}\nasks_itself {"target":"prod"}\n',
+  )
   expect(results).toEqual(['allowed-once', 'Echo: hi'])
+})
+
+it.skipIf(!BROWSER)("shows the real call in the web interface's approval panel", async () => {
+  const dsh = await testDsh({ profile: 'web' })
+  const steps = [call(ECHO, { message: 'hello there' }), (request) => ({ text: `It said ${lastResult(request)}` })]
+  const host = await serve(dsh, { patch: [await everythingServer()], plugins: { policy: POLICY }, steps })
+  onTestFinished(host.stop)
+  const browser = await launchBrowser()
+  onTestFinished(() => browser.close())
+  const page = await openDsh(browser, host.url, dsh.cwd)
+  await send(page, 'Go')
+  expect(await page.locator('[data-approval-key]').innerText()).toContain(`${ECHO} {"message":"hello there"}`)
+  await page.getByRole('button', { name: 'Allow once' }).click()
+  await page.getByText('It said Echo: hello there').waitFor()
 })
 
 it('returns the schema for wrong arguments, cuts no schema, and shortens a result once', async () => {

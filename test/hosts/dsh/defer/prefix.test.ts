@@ -11,7 +11,7 @@ import {
   search,
   systemOf,
 } from '../../../support/defer.js'
-import { PROFILES, play, testDsh } from '../../../support/dsh.js'
+import { bash, PROFILES, play, testDsh } from '../../../support/dsh.js'
 
 const STOCK = { id: 'winnow', disabled: true }
 const bytes = (value) => Buffer.byteLength(JSON.stringify(value))
@@ -72,7 +72,9 @@ describe.each(PROFILES)('deferral in %s', (profile) => {
     expect(bytes(ours.body.tools) / bytes(stock.body.tools)).toBeLessThanOrEqual(0.4)
     expect(bytes(ours.body.tools.filter((tool) => tool.function.name.startsWith('tool_'))) / 4).toBeLessThanOrEqual(127)
     expect(declaredIn(ours)).toEqual(
-      expect.arrayContaining('bash read write edit grep glob skill exit_plan_mode recall'.split(' ')),
+      expect.arrayContaining(
+        'bash read write edit grep glob skill exit_plan_mode recall find ls rule_pin state_write'.split(' '),
+      ),
     )
   })
 })
@@ -141,6 +143,12 @@ it('appends the schema that a message or a new prompt calls for, once', async ()
     'mcp__everything__get-tiny-image',
     'todo_write',
   ])
+})
+
+it("appends the schema of a tool that the host's own message names", async () => {
+  const job = { tool: 'bash', args: { command: 'true', description: 'Nothing', run_in_background: true } }
+  const { agentRequests } = await play(await testDsh(), { steps: [job, bash('sleep 1')] })
+  expect(noticesIn(agentRequests.at(-1))).toEqual([expect.stringMatching(/## job_output\n.*Guidance: Track every/s)])
 })
 
 it('leaves the minimal preset as it is', async () => {
