@@ -7,6 +7,7 @@ import { shortenLongLines } from './long-lines.js'
 import { footer, isCondensed } from './marks.js'
 import { RECOGNISERS } from './recognisers/index.js'
 import { render } from './render.js'
+import { noteSampling } from './sieve.js'
 import { splitLines } from './split.js'
 
 /** Output of fewer bytes than this is left alone. */
@@ -49,6 +50,7 @@ export function condense({ command, exitCode, output }: CondenseInput, hooks: Co
   for (const recognise of RECOGNISERS) recognise(lines, hints)
   foldGeneral(lines, hints)
   shortenLongLines(lines)
+  if (lines.length < count) noteSampling(lines)
   hooks.revise?.(lines, count)
   const body = render(lines, count).join('\n')
   if (!savesEnough(body, original)) return { text: original }

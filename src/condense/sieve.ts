@@ -5,8 +5,8 @@
  */
 import { severityOf } from './alarm.js'
 import { Fields, MAX_FIELDS, mix } from './general/fields.js'
-import type { Line } from './line.js'
-import { isHostLine } from './marks.js'
+import { addDigest, type Line } from './line.js'
+import { isHostLine, PREFIX } from './marks.js'
 import { readLine } from './terminal.js'
 
 const EDGE_LINES = 300
@@ -57,6 +57,12 @@ export function sieve(text: string, count: number, wanted?: (raw: string) => boo
     }
   }
   return lines
+}
+
+/** Digests count the lines that they saw, which after the sieve is not all of them. */
+export function noteSampling(lines: Line[]): void {
+  if (!lines.some((line) => line.digest)) return
+  addDigest(lines.at(-1)!, [`${PREFIX} the counts and lists in these notes are of a sample of the lines`])
 }
 
 function endOfLine(text: string, start: number): number {

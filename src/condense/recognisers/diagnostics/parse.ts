@@ -68,7 +68,7 @@ export function parseFindings(lines: Line[]): Finding[] {
       heading = readable && FILE_HEADING.test(line.text) ? line : undefined
       at++
     }
-    if (leadIn.length > 0) leadIn = []
+    leadIn = []
   }
   return findings
 }
@@ -104,7 +104,7 @@ function pointedFinding(lines: Line[], at: number): Finding | undefined {
 
 function newFinding(head: Line[], path: string, row: string, text: string): Finding {
   const message = text.replace(/\s{2,}|━+/g, ' ').trim()
-  const warning = /^\W?(?:warn|info|style|hint|w: |⚠|[WCR]\d{3,4}\b)|\w+Warning:/i.test(message)
+  const warning = /^\W?(?:warn|info|style|hint|w: |⚠|[WCR]\d{3,4}\b)|\wWarning:/i.test(message)
   return { head, leadIn: [], body: [], notes: [], path, row, message, warning }
 }
 

@@ -6,11 +6,12 @@ import { amountOf, type Entry, foldEntries, WHOLE_CHARS } from './entries.js'
 const BRANCH = /^((?:\[INFO\] )?[│| \u00a0]*(?:[├└]─[─┬]?|[|`+\\]-{1,3}))[ \u00a0](.+)/
 /** What `tree -s` or `-p` puts before a name. */
 const DETAILS = /^\[[^\]]*\] {2}/
-const SIZE = /([\d.]+)([KMGT]?)\] {2}/
+const SIZE = /[[ ]([\d.]{1,15})([KMGT]?)\] {2}/
 const LARGEST = 3
 const VERSIONED = /[@:]\^?\d+\.\d| v?\d+\.\d/
 const PROBLEM = /\b(?:UNMET (?!OPTIONAL)|extraneous|overridden|FAILED)| -> \d/
 const MIN_BRANCHES = 30
+const MAX_DIRECT = 300
 const MAX_PROBLEMS = 30
 
 interface Branch {
@@ -63,8 +64,9 @@ function foldFiles(run: Branch[]): void {
 function foldDependencies(run: Branch[]): void {
   const lines = run.map(({ line }) => line)
   let problems = 0
+  let direct = 0
   walk(run, ({ line, label }, parents) => {
-    if (parents.length === 0) keep(line)
+    if (parents.length === 0 && direct++ < MAX_DIRECT) keep(line)
     const remark = label.slice(label.search(/ |$/))
     if ((PROBLEM.test(label) || severityOf(remark) !== 'none') && problems++ < MAX_PROBLEMS) {
       for (const parent of parents) keep(parent.line)

@@ -1,0 +1,32 @@
+import { countTokens } from 'gpt-tokenizer/encoding/o200k_base'
+import { describe, expect, it } from 'vitest'
+import { CORPORA, lostFacts, median, readCorpus } from '../../bench/condense/corpus.js'
+import { condense } from '../../src/condense/index.js'
+import fuzzRecognisers from '../fuzz/recognisers.fuzz.js'
+import { condensed } from '../support/condense.js'
+
+describe('real outputs', () => {
+  it.each(CORPORA.flatMap(readCorpus))('$name keeps every fact', ({ output, command, exitCode, mustKeep }) => {
+    expect(lostFacts(condensed(output, command, exitCode), mustKeep)).toEqual([])
+  })
+
+  it('keeps every fact with no command, no exit code and Windows line ends', () => {
+    // These are told from a log, or from a longer history, only by what was asked for.
+    const needCommand = ['apt-get-install', 'grep-rn']
+    for (const { name, output, mustKeep } of readCorpus(CORPORA[0])) {
+      if (needCommand.includes(name)) continue
+      expect(lostFacts(condensed(output.replaceAll('\n', '\r\n')), mustKeep), name).toEqual([])
+    }
+  })
+
+  it('saves 88% of the tokens in all and 75% in the median case', () => {
+    const counts = readCorpus(CORPORA[0]).map((input) => [countTokens(input.output), countTokens(condense(input).text)])
+    const total = (side) => counts.reduce((sum, pair) => sum + pair[side], 0)
+    expect(1 - total(1) / total(0)).toBeGreaterThan(0.88)
+    expect(median(counts.map(([before, after]) => 1 - after / before))).toBeGreaterThan(0.75)
+  })
+
+  it('holds its properties when they are mutated', () => {
+    for (let seed = 1; seed <= 60; seed++) fuzzRecognisers(seed)
+  })
+})
