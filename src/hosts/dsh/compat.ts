@@ -114,3 +114,9 @@ export function isLocal(ctx: Context, agent: Agent | undefined): boolean {
 export function inheritedEvents(session: Session): number {
   return (session as LaterSession).inheritedEventCount ?? session.header.seedLength ?? 0
 }
+
+/** The cap in a spill policy's config. From 0.1.7 it counts tokens: 12,500 where it was 50,000 bytes. */
+export function spillCapBytes(config: unknown): number | undefined {
+  const { maxInlineBytes, maxInlineTokens } = Object(config)
+  return Number(maxInlineBytes) || Number(maxInlineTokens) * 4 || undefined
+}

@@ -5,7 +5,10 @@ import type { DshFeature, DshHost } from './host.js'
 import { createOwnTools } from './own-tools.js'
 import { sharedWorkspaces } from './workspaces.js'
 
-/** In the order of mounting. Each loads on its own, so that a host package that is missing costs one feature. */
+/**
+ * Each loads on its own, so that a host package that is missing costs one feature. They mount in this order, and
+ * `rewrite` must come before `condense` to keep its notice out of the stored original.
+ */
 const FEATURES: Record<string, () => Promise<DshFeature>> = {
   recall: () => import('./recall/mount.js'),
   search: () => import('./search/mount.js'),

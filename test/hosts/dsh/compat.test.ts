@@ -58,3 +58,14 @@ it('saves a spill with the fields that either version wants', async () => {
     source: { kind: 'tool', toolName: 'grep', callId: 'call_1' },
   })
 })
+
+it('reads the spill cap and the length of a fork in either form', () => {
+  expect([{ maxInlineBytes: 8000 }, { maxInlineTokens: 2000 }, undefined].map(compat.spillCapBytes)).toEqual([
+    8000,
+    8000,
+    undefined,
+  ])
+  expect(
+    [{ header: { seedLength: 3 } }, { header: {}, inheritedEventCount: 3 }, { header: {} }].map(compat.inheritedEvents),
+  ).toEqual([3, 3, 0])
+})

@@ -1,19 +1,18 @@
 /** DSH's spill policy, which runs after Winnow and cuts a long result to its two ends. */
 import type { Context } from '@deepseek-ai/cordis'
+import { spillCapBytes } from '../compat.js'
 
 const DEFAULT_CAP_BYTES = 50_000
-/** Later versions set the cap in tokens: 12,500 where it was 50,000 bytes. */
-const BYTES_PER_TOKEN = 4
 
 interface LoaderEntry {
-  options: { name?: string; config?: { maxInlineBytes?: number; maxInlineTokens?: number } }
+  options: { name?: string; config?: unknown }
 }
 
 /** The size in bytes past which the host cuts a result, as the user has configured it. */
 export function inlineCap(ctx: Context): number {
   const entries: LoaderEntry[] = [...(ctx.get('loader')?.entries?.() ?? [])]
   const config = entries.find(({ options }) => options.name === '@deepseek-ai/dsh-spill-policy')?.options.config
-  return Number(config?.maxInlineBytes) || Number(config?.maxInlineTokens) * BYTES_PER_TOKEN || DEFAULT_CAP_BYTES
+  return spillCapBytes(config) ?? DEFAULT_CAP_BYTES
 }
 
 /** What is left of `text` under the cap, without the host's notice. */
