@@ -1,0 +1,68 @@
+import { Console } from 'node:console'
+import { randomUUID } from 'node:crypto'
+import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio'
+import { estimateTokens } from '../../tokens/estimate.js'
+import { findTool } from '../../tools/find.js'
+import { grepTool } from '../../tools/grep.js'
+import { lsTool } from '../../tools/ls.js'
+import { recordSchemas } from '../../tools/own-schemas.js'
+import { recallTool } from '../../tools/recall.js'
+import type { Runtime } from '../../tools/runtime.js'
+import type { Files } from './files.js'
+import type { Gateway } from './gateway/gateway.js'
+import { createServer, type ServerSpec } from './server.js'
+import { MAX_MESSAGE_BYTES, readOnly } from './tool.js'
+
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
+/** How long the process may outlive its client. The SDK's client sends SIGKILL after four seconds. */
+const EXIT_MS = 3000
+
+export interface Served {
+  files: Files
+  /** The root, as the user named it. */
+  place: string
+  gateway: Gateway | undefined
+}
+
+/** Decided once: a change to the tool list would cost the client its cached prefix. */
+function specOf(runtime: Runtime, { files, place, gateway }: Served): ServerSpec {
+  const searches = runtime.enabled('search')
+  const fileTools = searches ? [grepTool, findTool, lsTool].map((make) => make(files.workspace, { runtime })) : []
+  const tools = [...[...fileTools, recallTool(runtime)].map(readOnly), ...(gateway?.tools ?? [])]
+  const instructions = searches
+    ? `grep, find and ls see only ${place}, and never secrets such as .env files and keys.`
+    : undefined
+  const conversation = `mcp-${randomUUID()}`
+
+  function onListed(client: string): void {
+    const { ledger } = runtime
+    const schemas = tools.map(({ name, description, inputSchema }) => ({ name, description, parameters: inputSchema }))
+    recordSchemas(ledger, conversation, schemas)
+    if (instructions)
+      ledger.record({ kind: 'prefix', feature: 'search', conversation, before: 0, after: estimateTokens(instructions) })
+    void gateway?.recordSaving(conversation, client)
+  }
+
+  return { tools, instructions, conversation, onListed }
+}
+
+/** Serves on stdin and stdout until the client leaves or a signal comes, then ends all that was started. */
+export async function serve(runtime: Runtime, served: Served): Promise<void> {
+  // The SDK logs with `console.debug`, and stdout belongs to the protocol.
+  globalThis.console = new Console(process.stderr)
+  process.stderr.on('error', () => {}) // A client may close the log, and still expects answers.
+  const spec = specOf(runtime, served)
+  const transport = new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: MAX_MESSAGE_BYTES })
+  const onerror = (error: Error): void => runtime.warn('a message from the client could not be handled', error)
+  const connection = serveStdio(() => createServer(spec), { transport, onerror })
+
+  await new Promise<unknown>((resolve) => {
+    const { onclose } = transport
+    transport.onclose = () => resolve(onclose?.())
+    for (const signal of STOP_SIGNALS) process.on(signal, resolve)
+  })
+  setTimeout(() => process.exit(), EXIT_MS).unref()
+  await connection.close()
+  process.stdin.destroy()
+  await Promise.all([served.files.close(), served.gateway?.close()])
+}
