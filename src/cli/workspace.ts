@@ -14,14 +14,14 @@ export function parseRemote(text: string): Remote {
   const form = text.startsWith('ssh://')
     ? /^ssh:\/\/(?<user>[^/]+@)?(?<host>\[[^\]]+\]|[^:/]+)(?::(?<port>\d+))?(?<path>\/.*)?$/s
     : /^(?<user>[^:/]+@)?(?<host>\[[^\]]+\]|[^:/@]+):(?<path>.*)$/s
-  const { user = '', host, port, path } = form.exec(text)?.groups ?? {}
+  const { user = '', host, port, path = '' } = form.exec(text)?.groups ?? {}
   if (host === undefined || /^-|\s/.test(user + host)) {
     throw new UsageError(`--remote takes [USER@]HOST:PATH, such as me@box:/srv/app, not ${JSON.stringify(text)}.`)
   }
   return {
     host: user + host.replace(/^\[|\]$/g, ''),
     ...(port && { port: Number(port) }),
-    root: path?.replace(/^\/~/, '~') || '~',
+    root: /^\/?~/.test(path) ? path.replace(/^\//, '') : path.startsWith('/') ? path : `~/${path}`,
   }
 }
 

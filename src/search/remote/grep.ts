@@ -4,8 +4,9 @@ import { MatchAssembler } from '../results/matches.js'
 import { type BytePath, fromBytePath } from '../select/byte-path.js'
 import type { Located } from '../tree/place.js'
 import type { GrepResult } from '../types.js'
-import { AWK_PIECES, pieceBytes } from './json-text.js'
-import { AWK_PATHS, bounded, pagedScript, type RemoteQuery, readNotes, readPage, ripgrep, targetOf } from './scripts.js'
+import { pieceBytes } from './json-text.js'
+import { readNotes, readPage } from './outcome.js'
+import { bounded, pagedScript, type RemoteQuery, ripgrep, targetOf } from './scripts.js'
 
 /** The most bytes that JSON or base64 spend on one UTF-16 unit. */
 const BYTES_PER_CHARACTER = 6
@@ -13,9 +14,9 @@ const BYTES_PER_CHARACTER = 6
 /**
  * Prints each wanted line as its number (negative for context), a space and its piece. After a file's lines, or for
  * every file if `counts` is set, it prints `f`, the count, a space and the path. `held` keeps lines that the page's
- * first match in a file may need before it.
+ * first match in a file may need before it. Without ripgrep's closing summary it fails.
  */
-const AWK_PAGER = String.raw`${AWK_PATHS}${AWK_PIECES}
+const AWK_PAGER = String.raw`
 function show(text, sign,   number) {
   number = substr(text, index(text, "\"},\"line_number\":") + 17, 20)
   print sign substr(number, 1, index(number, ",") - 1) " " substr(piece(text, ",\"lines\":{\"", "\"},\"line_number\":"), 1, clip)
@@ -28,6 +29,7 @@ kind == "b" {
   count = shown = owed = 0
   while (from < to) delete held[++from]
 }
+kind !~ /[bmce]/ { summed = 1 }
 hidden { next }
 kind == "m" { count++ }
 kind == "m" && total++ >= first && total <= last {
@@ -43,15 +45,16 @@ kind == "m" && total++ >= first && total <= last {
 }
 kind == "e" && (shown || counts) { print "f" count " " path }
 kind == "e" && ENVIRON["target"] !~ "/$" && match($0, /,"binary_offset":[0-9]+/) { print "n" substr($0, RSTART + 17, RLENGTH - 17) }
-END { print "=" total + 0; exit total ? 0 : 3 }`
+END { print "=" total + 0; exit !summed ? 1 : total ? 0 : 3 }`
 
 function flagsFor({ pattern, context }: CheckedGrep): string[] {
   const patterns = [pattern.pattern].flat()
+  // Without any pattern, ripgrep would take the path for one. This one matches nothing.
+  if (patterns.length === 0) return ['--json', String.raw`--regexp=\b\B`]
   return [
     '--json',
     '--sort=path',
-    // Without any pattern, ripgrep would take the path for one.
-    ...(patterns.length > 0 ? patterns.map((text) => `--regexp=${text}`) : ['--file=/dev/null']),
+    ...patterns.map((text) => `--regexp=${text}`),
     ...(pattern.literal ? ['--fixed-strings'] : []),
     ...(pattern.word ? ['--word-regexp'] : []),
     ...(pattern.ignoreCase ? ['--ignore-case'] : pattern.smartCase ? ['--smart-case'] : []),
@@ -98,7 +101,7 @@ ${pagedScript(search, AWK_PAGER, query, variables)}`
     script,
     read(answer, place) {
       const { records, total } = readPage(answer)
-      const searchedAny = total > 0 || answer.statuses.get('any') === 0
+      const searchedAny = total > 0 || Boolean(answer.fields.get('any'))
       return { ...assemble(records, query, place), total, searchedAny, ...readNotes(answer, place, query) }
     },
   }

@@ -6,37 +6,24 @@ import type { CheckedGlob, CheckedQuery } from '../query.js'
 import { fromBytePath } from '../select/byte-path.js'
 import { notAFolder } from '../tree/place.js'
 import type { PathsResult } from '../types.js'
+import { unavailable } from './channel.js'
 import { percentDecode } from './frame.js'
 import { globRegex } from './glob-regex.js'
-import { AWK_PIECES, pieceBytes } from './json-text.js'
-import {
-  AWK_PATHS,
-  AWK_VERDICTS,
-  pagedScript,
-  type RemoteQuery,
-  readNotes,
-  readPage,
-  ripgrep,
-  targetOf,
-} from './scripts.js'
+import { pieceBytes } from './json-text.js'
+import { readNotes, readPage } from './outcome.js'
+import { AWK_FILES, AWK_VERDICTS, listFiles, pagedScript, type RemoteQuery, ripgrep, targetOf } from './scripts.js'
 import { quote } from './shell.js'
 
 const AWK_TOTAL = 'END { print "=" total + 0; exit total ? 0 : 3 }'
 
-const AWK_GLOB = String.raw`${AWK_PATHS}${AWK_PIECES}
-substr($0, 10, 1) == "m" {
-  path = piece($0, ",\"lines\":{\"", "\"},\"line_number\":")
-  if (!(rules && denied(entry(bytesOf(path)), 0)) && total++ >= first && total <= last) print path
-}
+const AWK_GLOB = `${AWK_FILES}
+function listed(path) { if (total++ >= first && total <= last) print path }
 ${AWK_TOTAL}`
 
 export function remoteGlob(query: CheckedGlob): RemoteQuery<PathsResult> {
-  const files = ripgrep(query.selection, ['--files', '--null', `--sort=${query.sort}`])
-  // awk cannot split at NULs, and a name may hold a newline. A second ripgrep turns each name into one line of JSON.
-  const command = `{ ${files}; status rg; } | { "$rg" --no-config --null-data --encoding=none --json '^' -; status names; }`
   return {
     path: query.path,
-    script: pagedScript(command, AWK_GLOB, query, {}),
+    script: pagedScript(listFiles(query.selection, [`--sort=${query.sort}`]), AWK_GLOB, query, {}),
     read(answer, place) {
       const { records, total } = readPage(answer)
       const cut = targetOf(query.path).length
@@ -46,9 +33,13 @@ export function remoteGlob(query: CheckedGlob): RemoteQuery<PathsResult> {
   }
 }
 
-/** A type matches no folder, and is asked after the ignore files, so its verdict marks what is not a folder. */
+/**
+ * A type matches no folder, and is asked after the ignore files, so its verdict marks what is not a folder. A lone `/`
+ * says that nothing was logged, which is right only for an empty folder.
+ */
 const AWK_FIND = `${AWK_VERDICTS}
 function judged(path, taken, why,   isFolder, subject) {
+  understood = 1
   isFolder = why != "Types"
   if ((isFolder && !taken) || type == (isFolder ? "file" : "directory")) return
   subject = ENVIRON["prefix"] == "" ? path : ENVIRON["prefix"] path
@@ -56,6 +47,7 @@ function judged(path, taken, why,   isFolder, subject) {
   if (plain(fold ? tolower(subject) : subject) !~ pattern || denied(path, isFolder)) return
   if (total++ >= first && total <= last) print encode(path, "[^ -~]") (isFolder ? "/" : "")
 }
+END { if (!understood) print "/" }
 ${AWK_TOTAL}`
 
 /** Outside a repository, `.gitignore` counts all the same. */
@@ -71,7 +63,8 @@ done`
 export function remoteFind(query: CheckedFind): RemoteQuery<PathsResult> {
   const { pattern, selection } = query
   const flags = ['--files', '--debug', '--sort=path', '--ignore-file=/dev/stdin', '--type-add=any:*', '--type=any']
-  const rules = `printf '%s\\n' '!*' ${selection.hidden ? '' : "'.*'"}`
+  // To ripgrep, a name that ends in a dot is not hidden.
+  const rules = `printf '%s\\n' '!*' ${selection.hidden ? '' : "'.*' '!*.'"}`
   const command = `${rules} | { ${ripgrep(selection, flags)} 2>&1 >/dev/null; status rg; }`
   const variables = { pattern: globRegex(pattern.tokens), fold: Number(pattern.ignoreCase), type: query.type ?? 'any' }
   return {
@@ -83,7 +76,10 @@ ${pagedScript(command, AWK_FIND, query, variables)}`,
     read(answer, place) {
       if (!place.base.endsWith('/')) throw notAFolder(query.path)
       const { records, total } = readPage(answer)
-      const paths = records.map((record) => fromBytePath(place.label + percentDecode(record)))
+      if (records[0] === '/' && answer.fields.get('any')) {
+        throw unavailable("find cannot read the log of the sandbox's ripgrep. Use glob, or install ripgrep 14 or 15.")
+      }
+      const paths = total > 0 ? records.map((record) => fromBytePath(place.label + percentDecode(record))) : []
       return { paths, total, ...readNotes(answer, place, query) }
     },
   }

@@ -1,15 +1,14 @@
-// The parts that the scripts of all remote queries share, and how to read what they say.
+// The parts that the scripts of all remote queries share.
 import { SearchError } from '../errors.js'
 import type { Boundary } from '../local/target.js'
 import type { CheckedQuery } from '../query.js'
-import { type BytePath, fromBytePath, toBytePath } from '../select/byte-path.js'
-import { isDenied, type Selection } from '../select/filter.js'
-import { PassedOverLog } from '../select/passed-over.js'
+import { type BytePath, toBytePath } from '../select/byte-path.js'
+import type { Selection } from '../select/filter.js'
 import { parseGlobList } from '../select/rules.js'
 import { asFolder, type Located, missing, notFound, settle } from '../tree/place.js'
-import type { PassedOver, Skipped } from '../types.js'
 import type { Answer } from './frame.js'
 import { AWK_GLOBS, denyRules } from './glob-regex.js'
+import { AWK_PIECES } from './json-text.js'
 import { quote, words } from './shell.js'
 
 /** Stands for `Infinity`, and is a whole number to every awk. */
@@ -81,8 +80,8 @@ export function ripgrep({ globs, types, hidden, noIgnore }: Selection, flags: st
   return `$limit "$rg" --no-config --no-ignore-messages ${words(args)} $flags -- "$target"`
 }
 
-/** Defines `entry(path)`, which takes what ripgrep printed and gives the path from the target. */
-export const AWK_PATHS = `${AWK_GLOBS}
+/** What every pager can call. `entry(path)` takes what ripgrep printed and gives the path from the target. */
+const AWK_LIBRARY = `${AWK_GLOBS}${AWK_PIECES}
 BEGIN { cut = length(ENVIRON["target"]) + 1 }
 function entry(path) { return substr(path, cut) }`
 
@@ -90,7 +89,7 @@ function entry(path) { return substr(path, cut) }`
  * Reads the log of `rg --debug`, and calls `judged(path, taken, why)` for each entry that a rule decided. A record
  * goes on over several lines if the name does. Error messages go on to stderr.
  */
-export const AWK_VERDICTS = String.raw`${AWK_PATHS}
+export const AWK_VERDICTS = String.raw`
 record != "" { record = record "\n" $0 }
 record == "" && match($0, /^rg: DEBUG[|]ignore::walk[|][^|]*: (ignoring|whitelisting) /) { record = substr($0, RLENGTH + 1) }
 record == "" { if ($0 !~ /^rg: DEBUG[|]/) print | "awk 1 >&2"; next }
@@ -98,6 +97,22 @@ record == "" { if ($0 !~ /^rg: DEBUG[|]/) print | "awk 1 >&2"; next }
   judged(entry(substr(record, 1, RSTART - 1)), substr(record, RSTART + 2, 1) == "W", substr(record, RSTART + RLENGTH, 5))
   record = ""
 }`
+
+/** awk cannot split at NULs, and a name may hold a newline. A second ripgrep turns each name into one line of JSON. */
+export function listFiles(selection: Selection, flags: string[]): string {
+  return `{ ${ripgrep(selection, ['--files', '--null', ...flags])}; status rg; } |
+{ "$rg" --no-config --null-data --encoding=none --json '^' -; status names; }`
+}
+
+/** Reads `listFiles`, and calls `listed(piece)` for each path that is not denied. */
+export const AWK_FILES = String.raw`
+substr($0, 10, 1) == "m" {
+  path = piece($0, ",\"lines\":{\"", "\"},\"line_number\":")
+  if (!(rules && denied(entry(bytesOf(path)), 0))) listed(path)
+}`
+
+const AWK_ANY_FILE = `${AWK_FILES}
+function listed(path) { print "yes"; exit }`
 
 /** A few entries of each depth are enough for the host to choose the shallowest. */
 const AWK_PASSED_OVER = String.raw`${AWK_VERDICTS}
@@ -119,51 +134,15 @@ export function pagedScript(
 ): string {
   const all = { ...variables, first: bounded(offset), last: bounded(offset + limit) }
   const settings = Object.entries(all).map(([name, value]) => `-v ${quote(`${name}=${value}`)}`)
-  return `field page
-${command} | $limit awk ${settings.join(' ')} '${pager}'
+  return `library='${AWK_LIBRARY}'
+field page
+${command} | $limit awk ${settings.join(' ')} "$library"'${pager}'
 case $? in (0) exit 0;; (3) ;; (*) exit 1;; esac
-${ripgrep(selection, ['--files', '--quiet'])} 2>/dev/null; status any
+field any
+{ ${listFiles(selection, [])} | awk "$library"'${AWK_ANY_FILE}'; } 2>/dev/null
 field passed
-${ripgrep(selection, ['--files', '--debug', '--sort=path'])} 2>&1 >/dev/null | awk '${AWK_PASSED_OVER}' 2>/dev/null |
+${ripgrep(selection, ['--files', '--debug', '--sort=path'])} 2>&1 >/dev/null | awk "$library"'${AWK_PASSED_OVER}' 2>/dev/null |
 while IFS= read -r line; do
   path=$target\${line#?}; [ -d "$path" ] && [ ! -L "$path" ] && line=$line/; printf '%s\\n' "$line"
 done`
-}
-
-/** The records that a pager printed, and its total. */
-export function readPage({ fields }: Answer): { records: BytePath[]; total: number } {
-  const records = fields.get('page')!.split('\n').slice(0, -1)
-  return { total: Number(records.pop()!.slice(1)), records }
-}
-
-function readPassedOver(text: BytePath, label: BytePath): PassedOver {
-  const log = new PassedOverLog()
-  for (const [, why, folder, name, slash] of text.matchAll(/^([HG])([^\n]*\/)?([^/\n]+)(\/?)$/gm)) {
-    log.note(why === 'H' ? 'hidden' : 'ignored', folder ?? '', (folder ?? '').split('/').length, name!, slash === '/')
-  }
-  return log.report(label)
-}
-
-function readSkipped(errors: BytePath, { label, start }: Located, { path, selection }: CheckedQuery): Skipped[] {
-  const target = targetOf(path)
-  const messages = errors.split(/^rg: /m).filter((message) => message.trim() !== '')
-  return messages.flatMap((message) => {
-    const [, shown = '', reason = message] =
-      /^(.*?): (?:IO error for operation on \1: )?([^:\n]*)\n?$/s.exec(message) ?? []
-    const entry = shown.startsWith(target) ? shown.slice(target.length) : ''
-    // What has vanished since it was listed is simply gone.
-    if (reason.endsWith('(os error 2)') || isDenied(selection.deny, start.real + entry, true)) return []
-    return { path: fromBytePath(label + entry).replace(/(?<=.)\/$/, '') || '.', reason: fromBytePath(reason.trim()) }
-  })
-}
-
-/** What an answer says beside its results: what could not be read, and what was left out. */
-export function readNotes(
-  { fields }: Answer,
-  place: Located,
-  query: CheckedQuery,
-): { skipped: Skipped[]; passedOver?: PassedOver } {
-  const skipped = readSkipped(fields.get('errors')!, place, query)
-  const passed = fields.get('passed')
-  return passed === undefined ? { skipped } : { skipped, passedOver: readPassedOver(passed, place.label) }
 }

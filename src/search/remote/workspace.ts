@@ -1,7 +1,6 @@
 import { posix } from 'node:path'
 import { winnowHome } from '../../config/home.js'
 import { loadSettings } from '../../config/load.js'
-import { SearchError } from '../errors.js'
 import { checkFind } from '../listing/find-query.js'
 import { checkLs } from '../listing/ls-query.js'
 import type { FindQuery, LsQuery, LsResult } from '../listing/types.js'
@@ -20,10 +19,11 @@ import type {
   WorkspaceOptions,
   WorkspaceStatus,
 } from '../types.js'
-import { Channel, errorsOf, timedOut, unavailable } from './channel.js'
+import { Channel } from './channel.js'
 import type { Answer } from './frame.js'
 import { remoteGrep } from './grep.js'
 import { remoteFind, remoteGlob, remoteLs } from './listings.js'
+import { checkOutcome, ripgrepIsGone } from './outcome.js'
 import { type Programs, type Provisioning, provision } from './provision.js'
 import { locateScript, type RemoteQuery, readPlace } from './scripts.js'
 import { quote, type Shell } from './shell.js'
@@ -36,10 +36,6 @@ export interface RemoteOptions extends WorkspaceOptions {
   /** How long one command may take. By default, the setting `remote.timeoutSeconds`. */
   timeoutMs?: number
 }
-
-/** What `timeout` and the shell report for a program that ran too long, or that could not be started. */
-const TIMED_OUT = 124
-const NOT_RUN = [126, 127]
 
 /** Five of these must fit in a timer. */
 const MAX_TIMEOUT_MS = 86_400_000
@@ -119,7 +115,7 @@ class RemoteWorkspace implements Workspace {
     const { rg, timeout } = await probe
     const limit = timeout && `${timeout} ${Math.ceil(this.channel.timeoutMs / 1000)}`
     const answer = await this.ask(query, `rg=${quote(rg)}; limit=${quote(limit)}; flags=`, signal)
-    if (!NOT_RUN.includes(answer.statuses.get('rg') ?? 0) || !mayProbeAgain) return this.read(query, answer)
+    if (!ripgrepIsGone(answer) || !mayProbeAgain) return this.read(query, answer)
     // The sandbox was reset, or ripgrep removed.
     if (this.programs === probe) this.programs = undefined
     return this.withRipgrep(query, signal, false)
@@ -131,23 +127,7 @@ class RemoteWorkspace implements Workspace {
   }
 
   private read<T>(query: RemoteQuery<T>, answer: Answer): T {
-    const { statuses } = answer
-    const rg = statuses.get('rg') ?? 0
-    if (rg === TIMED_OUT) throw timedOut(this.channel.timeoutMs)
-    // A ripgrep of another version may refuse what ours accepts.
-    if (
-      rg === 2 &&
-      /^rg: (regex parse error|error parsing glob|unrecognized file type|compiled regex)/.test(
-        answer.fields.get('errors')!,
-      )
-    ) {
-      throw new SearchError('INVALID_PATTERN', errorsOf(answer).replace(/^rg: /, ''))
-    }
-    // 2 is also the code of a search that could not read some files, but then it says which.
-    const failed = rg > 2 || (rg === 2 && !answer.fields.get('errors')!.includes('(os error '))
-    if (failed || (statuses.get('names') ?? 0) > 1 || statuses.get('script') !== 0) {
-      throw unavailable(`the search failed in the sandbox${failed ? ` (rg exit code ${rg})` : ''}: ${errorsOf(answer)}`)
-    }
+    checkOutcome(answer, this.channel.timeoutMs)
     return query.read(answer, readPlace(answer, this.boundary, query.path))
   }
 }

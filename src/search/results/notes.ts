@@ -26,7 +26,7 @@ export class WalkNotes {
   }
 }
 
-function inWalkOrder(a: Skipped, b: Skipped): number {
+export function inWalkOrder(a: Skipped, b: Skipped): number {
   const key = ({ path }: Skipped) => Buffer.from(path.replaceAll('/', '\0'))
   return Buffer.compare(key(a), key(b))
 }

@@ -50,7 +50,7 @@ export class TreeListing implements Listing {
       if (total++ >= query.offset && paths.length < query.limit) paths.push(walk.spell(isFolder ? `${path}/` : path))
     }
     await walk.run(visit, { requireGit: false })
-    return { paths, total, skipped: walk.skipped, ...walk.explain(total) }
+    return { paths, total, ...walk.notes(total) }
   }
 
   private async list(query: CheckedQuery): Promise<LsResult> {

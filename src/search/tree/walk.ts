@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises'
+import { inWalkOrder } from '../results/notes.js'
 import { type BytePath, fromBytePath } from '../select/byte-path.js'
 import { Filter, type Selection } from '../select/filter.js'
 import { byName } from '../select/order.js'
@@ -20,7 +21,7 @@ export type Visit = (path: BytePath, kind: Kind) => void | Promise<void>
 
 /** Walks a tree with ripgrep's rules, in the order of `rg --sort path`. */
 export class Walk {
-  readonly skipped: Skipped[] = []
+  private readonly skipped: Skipped[] = []
   private readonly log = new PassedOverLog()
   private readonly ignores: Ignores
   private turnEnds = performance.now() + TURN_MS
@@ -52,9 +53,10 @@ export class Walk {
       this.skipped.push({ path: this.spell(path).replace(/\/$/, '') || '.', reason: reasonOf(error) })
   }
 
-  /** The part of a result that explains an empty answer. */
-  explain(total: number): { passedOver?: PassedOver } {
-    return total === 0 ? { passedOver: this.log.report(this.place.label) } : {}
+  /** What could not be read and, for an empty answer, what was left out. */
+  notes(total: number): { skipped: Skipped[]; passedOver?: PassedOver } {
+    const skipped = this.skipped.sort(inWalkOrder)
+    return total === 0 ? { skipped, passedOver: this.log.report(this.place.label) } : { skipped }
   }
 
   /** Lets the event loop run if it has waited long enough, and throws after an abort. */

@@ -81,14 +81,20 @@ export class VirtualTree implements Tree {
     }
   }
 
-  /** Whether the folder `name` is really one above it: the way down from there can then be gone again and again. */
+  /**
+   * Whether the folder `name` is really one above it. It then has the same entries, and the way down from there can be
+   * gone again and again, or until the filesystem itself reports a loop.
+   */
   private async isCycle(folder: BytePath, name: BytePath): Promise<boolean> {
     const inner = `${folder}${name}/`
-    const names = new Set(await this.names(inner).catch(() => [])) // The walk reports a folder that cannot be listed.
+    const listing = (path: BytePath): Promise<BytePath[]> => this.names(path).catch(() => []) // The walk reports it.
+    const names = await listing(inner)
     for (let at = inner.indexOf('/') + 1; at < inner.length; at = inner.indexOf('/', at) + 1) {
       const way = inner.slice(at)
-      if (!names.has(way.slice(0, way.indexOf('/')))) continue
-      if (await this.lstat(inner + way.repeat(CYCLE_TURNS)).then(Boolean, () => false)) return true
+      if (!names.includes(way.slice(0, way.indexOf('/')))) continue
+      if ((await listing(inner.slice(0, at))).join('/') !== names.join('/')) continue
+      const again = this.lstat(inner + way.repeat(CYCLE_TURNS))
+      if (await again.then(Boolean, (error) => /\bELOOP\b/.test(reasonOf(error)))) return true
     }
     return false
   }

@@ -109,7 +109,7 @@ class VirtualWorkspace extends TreeListing implements Workspace {
       }
     }
     const { passedOver: _, ...result } = assembler.take(true)
-    return { ...result, searchedAny: paths.length > 0, skipped: walk.skipped, ...walk.explain(result.total) }
+    return { ...result, searchedAny: paths.length > 0, ...walk.notes(result.total) }
   }
 
   private async files(query: CheckedGlob, signal: AbortSignal): Promise<PathsResult> {
@@ -121,7 +121,7 @@ class VirtualWorkspace extends TreeListing implements Workspace {
       await walk.pace()
     }
     const page = cutPage(paths.length, (index) => paths[index]!, times, { ...query, label })
-    return { paths: pathsOfPage(page), total: paths.length, skipped: walk.skipped, ...walk.explain(paths.length) }
+    return { paths: pathsOfPage(page), total: paths.length, ...walk.notes(paths.length) }
   }
 }
 
