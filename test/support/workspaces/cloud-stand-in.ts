@@ -32,8 +32,8 @@ function vercel(execute) {
   const session = { id: 'one', memory: 1, vcpus: 1, region: 'here', timeout: 1, status: 'running', cwd: '/', ...times }
   const sandbox = { name: 'box', persistent: false, currentSessionId: 'one', status: 'running', ...times }
   return {
-    'GET /api/v2/sandboxes/box': () => json({ sandbox, session, routes: [] }),
-    async 'POST /api/v2/sandboxes/sessions/one/cmd'({ body }) {
+    'GET /v2/sandboxes/box': () => json({ sandbox, session, routes: [] }),
+    async 'POST /v2/sandboxes/sessions/one/cmd'({ body }) {
       const { command: name, args } = JSON.parse(body)
       const { exitCode, stdout, stderr } = await execute(name, args)
       const command = { id: 'c', name, args, cwd: '/', sessionId: 'one', exitCode: null, startedAt: 0 }
@@ -41,7 +41,7 @@ function vercel(execute) {
       const events = [{ command }, ...logs, { command: { ...command, exitCode } }]
       return { type: 'application/x-ndjson', body: events.map((event) => `${JSON.stringify(event)}\n`).join('') }
     },
-    async 'POST /api/v2/sandboxes/sessions/one/fs/write'({ body, headers }) {
+    async 'POST /v2/sandboxes/sessions/one/fs/write'({ body, headers }) {
       await runOk('tar', ['-xzf', '-', '-C', headers['x-cwd']], { input: body })
       return json({})
     },

@@ -45,5 +45,9 @@ StrictHostKeyChecking accept-new
   })
   await once(server.stderr, 'data')
   if (!log.includes('listening')) throw new Error(`sshd did not start: ${log}`)
-  return { config: file('config'), logins: () => log.split('Accepted publickey').length - 1, stop: () => server.kill() }
+  return {
+    config: file('config'),
+    logins: () => log.split('Accepted publickey').length - 1,
+    stop: () => server.kill() && once(server, 'exit'),
+  }
 }
