@@ -21,7 +21,7 @@ export interface FinderOptions {
   warn(message: string, cause?: unknown): void
 }
 
-export interface Found<T> {
+interface Found<T> {
   /** The tools that the query names. */
   named: T[]
   /** Those that it describes, best first. */

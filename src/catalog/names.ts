@@ -50,7 +50,7 @@ export function createNameLookup(tools: readonly CatalogTool[]): NameLookup {
   return (word) => exact.get(word) ?? unprefixed.get(word) ?? loose.get(loosely(word)) ?? []
 }
 
-export interface Mention {
+interface Mention {
   word: string
   positions: readonly number[]
 }

@@ -18,7 +18,7 @@ export interface Conversation extends Layout {
 }
 
 /** An agent that is absent here is left as the host made it. */
-export type Conversations = WeakMap<Agent, Conversation>
+type Conversations = WeakMap<Agent, Conversation>
 
 export interface Deferring extends DshHost {
   conversations: Conversations
