@@ -1,0 +1,18 @@
+// Inside a client's sandbox `winnow recall` cannot write the ledger. The hook runs outside, and makes up for it.
+import { ledgerFile, parseRecord } from '../../store/ledger/record.js'
+import { estimateTokens } from '../../tokens/estimate.js'
+import type { Runtime } from '../../tools/runtime.js'
+import { lastLineWith } from './tail.js'
+
+/** The command has only just ended, so its record is among the last. */
+const REACH_BYTES = 64 * 1024
+
+export function countRecall(
+  { home, ledger }: Runtime,
+  { id, text, conversation }: { id: string; text: string; conversation: string | undefined },
+): void {
+  const line = lastLineWith(ledgerFile(home, new Date()), [`"original":"${id.toLowerCase()}"`], REACH_BYTES)
+  const last = parseRecord(line ?? '')
+  if (last?.kind === 'recall' && last.host === 'cli') return
+  ledger.record({ feature: 'recall', conversation, original: id, before: 0, after: estimateTokens(text) })
+}
