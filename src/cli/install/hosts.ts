@@ -1,8 +1,11 @@
 import { parseFlags, UsageError } from '../command.js'
 import { dsh } from './dsh.js'
+import { claude, codex } from './hooks.js'
 import type { Installer } from './installer.js'
+import { gemini, opencode } from './mcp-entry.js'
+import { pi } from './pi.js'
 
-const INSTALLERS: Record<string, Installer> = { dsh }
+const INSTALLERS: Record<string, Installer> = { dsh, pi, claude, codex, opencode, gemini }
 
 export const HOST_NAMES = Object.keys(INSTALLERS).join(', ')
 

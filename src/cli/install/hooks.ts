@@ -1,0 +1,71 @@
+// Claude Code and Codex describe hooks in the same way: for each event, groups of handlers.
+import { join } from 'node:path'
+import type { ClientName } from '../../hosts/hooks/client.js'
+import { launchCommand } from '../../hosts/hooks/launcher.js'
+import { hostFolder } from './folders.js'
+import type { JsonDocument, JsonPath } from './json-document.js'
+import { type SettingsInstaller, settingsInstaller } from './settings-file.js'
+
+/** SessionStart has no matcher, so that the rules are there from the start and after `/clear` too. */
+const GROUPS = { PostToolUse: { matcher: 'Bash' }, SessionStart: {} }
+
+const WORD = String.raw`(?:'[^']*'|"[^"]*"|\\.|[^\s'"\\;&|])+`
+/** One simple command that ends in `winnow hook CLIENT`. A user's longer script is theirs, whatever it calls. */
+const OWN_COMMAND = new RegExp(String.raw`^\s*((?:\w+=${WORD}\s+)*)((?:${WORD}\s+)+?)hook\s+(\w+)\s*$`)
+const OWN_PROGRAM = /(?:^|[\s\\/'"])(?:agent-)?winnow(\.js|\.cmd|@\S+)?['"]?\s+$/
+
+interface Handler {
+  path: JsonPath
+  /** The `NAME=value` words that the user has put in front. */
+  settings: string
+  /** Whether it names the script by its path, as `install` does. */
+  isByPath: boolean
+}
+
+function ownHandlers(document: JsonDocument, event: string, client: ClientName): Handler[] {
+  return document.list(['hooks', event]).flatMap((_, group) =>
+    document.list(['hooks', event, group, 'hooks']).flatMap((handler, index) => {
+      const [, settings = '', program = '', name] = OWN_COMMAND.exec(String(Object(handler).command)) ?? []
+      const own = name === client ? OWN_PROGRAM.exec(program) : null
+      return own ? [{ path: ['hooks', event, group, 'hooks', index], settings, isByPath: own[1] === '.js' }] : []
+    }),
+  )
+}
+
+function hookInstaller(client: ClientName, file: () => string, next: string): SettingsInstaller {
+  return settingsInstaller({
+    files: () => [file()],
+    next,
+    add(document) {
+      const command = `${launchCommand()} hook ${client}`
+      for (const [event, group] of Object.entries(GROUPS)) {
+        const present = ownHandlers(document, event, client)
+        if (present.length === 0)
+          document.add(['hooks', event], undefined, { ...group, hooks: [{ type: 'command', command }] })
+        for (const { path, settings, isByPath } of present) {
+          if (isByPath) document.set([...path, 'command'], settings + command)
+        }
+      }
+    },
+    remove(document) {
+      for (const event of Object.keys(GROUPS).reverse()) {
+        for (const { path } of ownHandlers(document, event, client).reverse()) {
+          const isAlone = document.list(path.slice(0, -1)).length === 1
+          document.remove(isAlone ? path.slice(0, -2) : path)
+        }
+      }
+    },
+  })
+}
+
+export const claude = hookInstaller(
+  'claude',
+  () => join(hostFolder('CLAUDE_CONFIG_DIR', '.claude'), 'settings.json'),
+  'Restart Claude Code. No permission was added, so it will ask before it runs "winnow recall".',
+)
+
+export const codex = hookInstaller(
+  'codex',
+  () => join(hostFolder('CODEX_HOME', '.codex'), 'hooks.json'),
+  'Start Codex, type /hooks and trust both hooks: until then, Codex skips them.',
+)

@@ -1,0 +1,146 @@
+// An installer for a host that keeps its settings in a JSON file.
+import {
+  accessSync,
+  chmodSync,
+  constants,
+  existsSync,
+  lstatSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs'
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff'
+import { readConfigFile } from '../../config/file.js'
+import { distFile } from '../../config/package.js'
+import { writeAtomically } from '../../store/atomic-write.js'
+import { UsageError } from '../command.js'
+import type { Installer, InstallOptions } from './installer.js'
+import { JsonDocument } from './json-document.js'
+import { type Receipt, readReceipt, saveReceipt } from './receipt.js'
+
+export interface SettingsHost {
+  /** The files that may hold Winnow's entries. New entries go into the first. */
+  files(): string[]
+  /** Adds Winnow's entries, or brings those that are there up to date. */
+  add(document: JsonDocument, file: string): void
+  remove(document: JsonDocument, file: string): void
+  /** What the user has to do after an install. */
+  next: string
+}
+
+export interface SettingsInstaller extends Installer {
+  /** Throws if a settings file cannot be read. */
+  isInstalled(): boolean
+}
+
+interface Change {
+  file: string
+  before: string
+  /** Null deletes the file. */
+  after: string | null
+  encode(text: string): Buffer
+  receipt?: Receipt
+}
+
+const RUNNER_CACHE = /[\\/](?:_npx|dlx|bunx-[^\\/]*)[\\/]/
+
+function explained<T>(file: string, work: () => T): T {
+  try {
+    return work()
+  } catch (cause) {
+    throw new Error(`${file} was left as it is: ${(cause as Error).message}. Fix that and try again.`, { cause })
+  }
+}
+
+function planInstall(host: SettingsHost, file: string): Change {
+  const { text: before, encode } = readConfigFile(file)
+  const document = new JsonDocument(before)
+  const blank = document.get([]) !== undefined ? undefined : lstatSync(file, { throwIfNoEntry: false }) ? before : null
+  const isUpdate = planUninstall(host, file).after !== before
+  host.add(document, file)
+  const receipt = isUpdate ? readReceipt(file) : { foundEmpty: document.foundEmpty, blank }
+  return { file, before, after: document.text, encode, receipt }
+}
+
+function planUninstall(host: SettingsHost, file: string): Change {
+  const { text: before, encode } = readConfigFile(file)
+  const { foundEmpty, blank } = readReceipt(file)
+  const document = new JsonDocument(before, foundEmpty)
+  host.remove(document, file)
+  const { text } = document
+  const isAsFound =
+    text !== before && blank !== undefined && text.replace(/\{\}\s*$/, '').trim() === (blank ?? '').trim()
+  // The file that Winnow made may have been moved into the user's dotfiles since.
+  const isLinked = isAsFound && blank === null && lstatSync(file).isSymbolicLink()
+  return { file, before, after: isAsFound && !isLinked ? blank : text, encode }
+}
+
+/** In one step where that keeps the file's identity, and otherwise in place. */
+async function write(file: string, bytes: Buffer): Promise<void> {
+  if (!lstatSync(file, { throwIfNoEntry: false })) return writeAtomically(file, bytes)
+  const stat = statSync(file, { throwIfNoEntry: false })
+  if (stat?.nlink !== 1 || stat.uid !== process.getuid?.() || stat.gid !== process.getgid?.()) {
+    return writeFileSync(file, bytes)
+  }
+  const target = realpathSync(file)
+  // A rename would get past a file that the user made read-only.
+  accessSync(target, constants.W_OK)
+  await writeAtomically(target, bytes)
+  chmodSync(target, stat.mode)
+}
+
+async function apply(
+  { file, before, after, encode, receipt }: Change,
+  { dryRun, report }: InstallOptions,
+): Promise<void> {
+  const verb = after === null ? 'delete' : existsSync(file) ? 'change' : 'create'
+  const format = { context: 2, headerOptions: FILE_HEADERS_ONLY }
+  report(createTwoFilesPatch(file, file, before, after ?? '', undefined, undefined, format).replaceAll('\r\n', '\n'))
+  if (dryRun) return report(`Would ${verb} ${file}. Nothing was written.`)
+  try {
+    if (after === null) rmSync(file)
+    else await write(file, encode(after))
+  } catch (cause) {
+    throw new Error(`Could not ${verb} ${file}: ${(cause as Error).message}. Make the change above by hand.`, { cause })
+  }
+  await saveReceipt(file, receipt)
+}
+
+function refuseDshOptions({ profiles, from }: InstallOptions): void {
+  if (profiles.length > 0 || from !== undefined) throw new UsageError('--profile and --from are for DSH only.')
+}
+
+export function settingsInstaller(host: SettingsHost): SettingsInstaller {
+  const removals = (): Change[] =>
+    host
+      .files()
+      .map((file) => explained(file, () => planUninstall(host, file)))
+      .filter(({ before, after }) => after !== before)
+
+  return {
+    isInstalled: () => removals().length > 0,
+
+    async install(options) {
+      refuseDshOptions(options)
+      const file = removals()[0]?.file ?? host.files()[0]!
+      const change = explained(file, () => planInstall(host, file))
+      if (change.after === change.before) return options.report(`Nothing to do: Winnow is already in ${file}.`)
+      await apply(change, options)
+      if (!options.dryRun) options.report(`Installed. ${host.next}`)
+      if (RUNNER_CACHE.test(distFile('winnow.js'))) {
+        options.report(
+          'This copy of Winnow is in a cache that may be cleared. Install it for good, and run this again.',
+        )
+      }
+    },
+
+    async uninstall(options) {
+      refuseDshOptions(options)
+      const changes = removals()
+      for (const change of changes) await apply(change, options)
+      if (changes.length === 0) options.report(`Nothing to do: Winnow is not in ${host.files()[0]}.`)
+      else if (!options.dryRun) options.report('Removed. Sessions that are open keep Winnow until they restart.')
+    },
+  }
+}
