@@ -1,0 +1,1 @@
+declare module '@earendil-works/pi-coding-agent'
