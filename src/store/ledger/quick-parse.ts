@@ -23,11 +23,19 @@ class Literal {
   }
 }
 
+/** A string field, and where in the current bytes it last stood, key included. Most repeat from line to line. */
+class Field {
+  start = 0
+  length = 0
+  value = ''
+
+  constructor(readonly key: Literal) {}
+}
+
 const START = new Literal(`{"v":${FORMAT_VERSION},"at":`)
 const text = (key: string): Literal => new Literal(`,"${key}":"`)
 const count = (key: string): Literal => new Literal(`,"${key}":`)
-const [HOST, KIND, CONVERSATION] = [text('host'), text('kind'), text('conversation')]
-const [FEATURE, PROGRAM, ORIGINAL] = [text('feature'), text('program'), text('original')]
+const ORIGINAL = text('original')
 const [BEFORE, AFTER] = [count('before'), count('after')]
 const [UNCACHED, CACHED, OUTPUT] = [count('uncached'), count('cached'), count('output')]
 
@@ -39,20 +47,29 @@ export class QuickParser {
   private view: DataView = new DataView(new ArrayBuffer(0))
   /** Strings that were made before, by hash. */
   private readonly names: string[] = new Array(NAME_SLOTS).fill('')
+  private readonly fields = {
+    host: new Field(text('host')),
+    kind: new Field(text('kind')),
+    conversation: new Field(text('conversation')),
+    feature: new Field(text('feature')),
+    program: new Field(text('program')),
+  }
 
   load(bytes: Buffer): void {
+    for (const field of Object.values(this.fields)) field.length = 0
     this.bytes = bytes
     this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length)
   }
 
   /** The record that starts at `start`, with `original` left empty, or nothing if the line is of another form. */
   record(start: number): LedgerRecord | undefined {
+    const { fields } = this
     this.at = start
     this.ok = true
     const at = this.number(START)
-    const host = this.name(HOST)
-    const kind = this.name(KIND)
-    const conversation = this.name(CONVERSATION)
+    const host = this.field(fields.host)
+    const kind = this.field(fields.kind)
+    const conversation = this.field(fields.conversation)
     if (!this.ok || at >= 1e13) return undefined
     if (kind === 'request') {
       const uncached = this.number(UNCACHED)
@@ -60,8 +77,8 @@ export class QuickParser {
       const output = this.number(OUTPUT)
       return this.closes() ? { kind, at, host, conversation, uncached, cached, output } : undefined
     }
-    const feature = this.name(FEATURE)
-    const program = this.name(PROGRAM)
+    const feature = this.field(fields.feature)
+    const program = this.field(fields.program)
     this.pass(ORIGINAL)
     this.hashString()
     const before = this.number(BEFORE)
@@ -115,6 +132,23 @@ export class QuickParser {
     if (bytes[at] !== QUOTE) this.ok = false
     this.at = at + 1
     return hash
+  }
+
+  private field(field: Field): string {
+    const { view, at } = this
+    const { start, length } = field
+    let same = length > 0 && at + length <= this.bytes.length
+    same &&= view.getInt32(at + length - 4, true) === view.getInt32(start + length - 4, true)
+    for (let index = 0; same && index < length - 4; index += 4) {
+      same = view.getInt32(at + index, true) === view.getInt32(start + index, true)
+    }
+    if (same) this.at += length
+    else {
+      field.value = this.name(field.key)
+      field.start = at
+      field.length = this.ok ? this.at - at : 0
+    }
+    return field.value
   }
 
   private name(key: Literal): string {

@@ -1,12 +1,20 @@
-import { open, readdir } from 'node:fs/promises'
+import { closeSync, openSync, readSync, statSync } from 'node:fs'
+import { readdir } from 'node:fs/promises'
 import { join } from 'node:path'
+import { setImmediate } from 'node:timers/promises'
 import { ignoreMissing } from '../recall.js'
 import { QuickParser } from './quick-parse.js'
 import { isLedgerFile, type LedgerRecord, ledgerFolder, parseRecord } from './record.js'
 
-/** Parsed in about 3 ms, so a host's event loop keeps turning. A line longer than this is damage. */
-const CHUNK_BYTES = 1 << 20
+/** Parsed in about 1 ms, so a host's event loop keeps turning. A line longer than this is damage. */
+const CHUNK_BYTES = 256 * 1024
 const NEWLINE = 10
+
+/** Where a full chunk's last whole line ends. A chunk without one is damage, and is passed over whole. */
+function endOfLines(bytes: Buffer): number {
+  const lastBreak = bytes.lastIndexOf(NEWLINE)
+  return lastBreak > 0 ? lastBreak : bytes.length
+}
 
 /** Hands each record to `visit` once, however often `read` is called, so following a live ledger is cheap. */
 export class LedgerReader {
@@ -31,46 +39,47 @@ export class LedgerReader {
   async read(): Promise<boolean> {
     const folder = ledgerFolder(this.home)
     const entries = (await readdir(folder, { withFileTypes: true }).catch(ignoreMissing)) ?? []
-    const names = entries
-      .flatMap((entry) => (isLedgerFile(entry.name) && !entry.isDirectory() ? [entry.name] : []))
-      .sort()
+    const names = entries.flatMap((entry) => (isLedgerFile(entry.name) && entry.isFile() ? [entry.name] : [])).sort()
     const known = [...this.offsets.keys()]
     if (known.some((name) => !names.includes(name))) return false
     // Only the last two days can still grow.
     const closed = new Set(known.sort().slice(0, -2))
+    const buffer = Buffer.allocUnsafe(CHUNK_BYTES)
     for (const name of names) {
-      if (!closed.has(name) && !(await this.readFile(folder, name))) return false
+      if (!closed.has(name) && !(await this.readFile(join(folder, name), name, buffer))) return false
     }
     return true
   }
 
-  private async readFile(folder: string, name: string): Promise<boolean> {
-    const file = await open(join(folder, name)).catch(ignoreMissing)
-    if (!file) return !this.offsets.has(name)
+  /** Reads are synchronous, with a pause after each chunk: a trip through the thread pool costs more than the read. */
+  private async readFile(path: string, name: string, buffer: Buffer): Promise<boolean> {
+    const size = statSync(path, { throwIfNoEntry: false })?.size ?? 0
+    let offset = this.offsets.get(name) ?? 0
+    if (size <= offset) return size === offset
+    const file = openSync(path, 'r')
     try {
-      const { size } = await file.stat()
-      let offset = this.offsets.get(name) ?? 0
-      if (size < offset) return false
-      const buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, size - offset))
-      this.unfinished.delete(name)
-      for (let last = offset === size; !last; ) {
-        const { bytesRead } = await file.read(buffer, 0, buffer.length, offset)
-        last = offset + bytesRead >= size || bytesRead === 0
-        const bytes = buffer.subarray(0, bytesRead)
-        const lastLine = bytes.lastIndexOf(NEWLINE)
-        // The file's last line has no terminator. If it is not a whole record, its writer may not have finished.
-        const tail = last ? bytes.toString('utf8', lastLine + 1).trim() : ''
-        const waiting = tail !== '' && !parseRecord(tail)
-        if (waiting) this.unfinished.add(name)
-        const end = waiting ? Math.max(0, lastLine) : last || lastLine <= 0 ? bytesRead : lastLine
+      for (let last = false; !last; await setImmediate()) {
+        const bytes = buffer.subarray(0, readSync(file, buffer, 0, buffer.length, offset))
+        last = bytes.length < buffer.length
+        const end = last ? this.endOfRecords(bytes, name) : endOfLines(bytes)
         this.readLines(bytes.subarray(0, end))
         offset += end
       }
       this.offsets.set(name, offset)
       return true
     } finally {
-      await file.close()
+      closeSync(file)
     }
+  }
+
+  /** A file's last line has no terminator. If it is not a whole record, its writer may not have finished. */
+  private endOfRecords(bytes: Buffer, name: string): number {
+    const lastBreak = bytes.lastIndexOf(NEWLINE)
+    const tail = bytes.toString('utf8', lastBreak + 1).trim()
+    this.unfinished.delete(name)
+    if (tail === '' || parseRecord(tail)) return bytes.length
+    this.unfinished.add(name)
+    return Math.max(0, lastBreak)
   }
 
   private readLines(bytes: Buffer): void {
