@@ -45,15 +45,21 @@ function skillTable({ skills }: Summary): string[] {
   return rows.length > 0 ? table([['Skill', 'Uses', 'Errors', 'By tool', 'Typed'], ...cells]) : []
 }
 
-function cacheLines({ cachedSchemas, provider }: Summary): string[] {
-  if (provider.requests === 0) return []
-  const input = provider.cachedInputTokens + provider.uncachedInputTokens
-  const share = input > 0 ? Math.round((provider.cachedInputTokens / input) * 100) : 0
+function cachedSchemaLines({ cachedSchemas: { requests, savedTokens } }: Summary): string[] {
+  if (requests === 0) return []
   return [
     'Not counted above, because a provider would have cached them:',
-    `  ${counted(cachedSchemas.savedTokens, 'schema token')} saved again in ${counted(cachedSchemas.requests, 'later request')}`,
+    `  ${counted(savedTokens, 'schema token')} saved again in ${counted(requests, 'later request')}`,
+  ]
+}
+
+function providerLines({ provider: { requests, cachedInputTokens, uncachedInputTokens } }: Summary): string[] {
+  const input = cachedInputTokens + uncachedInputTokens
+  if (input === 0) return []
+  const share = Math.round((cachedInputTokens / input) * 100)
+  return [
     "The provider's own count:",
-    `  ${counted(input, 'input token')} in ${counted(provider.requests, 'request')}, ${share}% of them from its cache`,
+    `  ${counted(input, 'input token')} in ${counted(requests, 'request')}, ${share}% of them from its cache`,
   ]
 }
 
@@ -69,8 +75,9 @@ export async function run({ runtime, conversation }: CommandContext, { options }
   const summary = await summarize(runtime.home, { since, conversation: options.conversation })
   const current = conversation ? await summarize(runtime.home, { since, conversation }) : undefined
   const { programs, hosts, skippedLines } = summary
-  const poorCost = (row: Savings): number => (row.savedTokens < row.beforeTokens * POOR_SHARE ? row.afterTokens : 0)
-  const leastSaved = ranked(programs, (row) => (row.beforeTokens > 0 ? poorCost(row) : 0), TOP_FEW)
+  const poorCost = (row: Savings): number =>
+    row.beforeTokens > 0 && row.savedTokens < row.beforeTokens * POOR_SHARE ? row.afterTokens : 0
+  const leastSaved = ranked(programs, poorCost, TOP_FEW)
   const mostRecalled = ranked(programs, (row) => row.recalls, TOP_FEW)
 
   const period = days ? periodName(days) : options.conversation ? 'That conversation' : 'In all'
@@ -90,7 +97,7 @@ export async function run({ runtime, conversation }: CommandContext, { options }
     recallTable(mostRecalled),
     skillTable(summary),
     features.length > 0 ? LEGEND : ['No savings have been recorded yet.'],
-    cacheLines(summary),
+    [...cachedSchemaLines(summary), ...providerLines(summary)],
     skippedLines > 0 ? [`Skipped ${counted(skippedLines, 'ledger line')} that could not be read.`] : [],
   )
   return { lines, data: { estimated: true, ...summary, leastSaved, mostRecalled, conversation: current } }

@@ -55,8 +55,6 @@ describe('stats', () => {
       "Without" is what the host would have shown of the output and schemas that Winnow handles.
       "With" includes markers, recalls and Winnow's own schemas. Each token counts once.
 
-      Not counted above, because a provider would have cached them:
-        0 schema tokens saved again in 0 later requests
       The provider's own count:
         1,000 input tokens in 1 request, 75% of them from its cache"
     `)

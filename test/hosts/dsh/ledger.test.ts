@@ -21,10 +21,9 @@ function tokensRead({ agentRequests }, count) {
 }
 
 function expectWithin15Percent(savedTokens, stock, winnow) {
-  for (const count of [deepseek, o200k]) {
-    const real = tokensRead(stock, count) - tokensRead(winnow, count)
-    expect(Math.abs(savedTokens / real - 1)).toBeLessThan(0.15)
-  }
+  const reals = [deepseek, o200k].map((count) => tokensRead(stock, count) - tokensRead(winnow, count))
+  console.info(`ledger ${savedTokens}, DeepSeek V3 ${reals[0]}, o200k ${reals[1]}`)
+  for (const real of reals) expect(Math.abs(savedTokens / real - 1)).toBeLessThan(0.15)
 }
 
 describe.each(PROFILES)('the ledger in %s', (profile) => {

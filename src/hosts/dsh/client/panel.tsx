@@ -56,7 +56,8 @@ export function Panel({ savings, words, ...attributes }: SectionProps & HTMLAttr
       <RecentTable savings={savings} words={words} />
       <CacheFigures savings={savings} words={words} />
       <footer>
-        {words.basis} {words.hide} <code>/winnow off ui</code>
+        <p>{words.basis}</p>
+        {words.hide} <code>/winnow off ui</code>
       </footer>
     </div>
   )
