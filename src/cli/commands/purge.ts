@@ -9,7 +9,7 @@ export const help = `Usage: winnow purge [--all] [--older-than DAYS] [--ledger] 
 Deletes stored originals, except those of conversations used in the last ${LIVE_DAYS} days.
 Settings and rules are never deleted.
 
-  --all               Delete the originals of those conversations too
+  --all               Delete the originals of those conversations too, and cached embeddings
   --older-than DAYS   Only originals of at least this age
   --ledger            Also delete the whole record of savings
   --dry-run           Say what would go, and delete nothing
@@ -32,7 +32,8 @@ export async function run(args: string[]): Promise<number> {
   const dryRun = values['dry-run']
   const maxAgeMs = (wholeNumber('--older-than', values['older-than']) ?? 0) * DAY_MS
   const cleaned = await cleanStore(home, { maxAgeMs, maxBytes: Infinity, includeLive: values.all, dryRun })
-  if (values.ledger && !dryRun) await rm(join(home, 'ledger'), { recursive: true, force: true })
+  const folders = [...(values.ledger ? ['ledger'] : []), ...(values.all ? ['embeddings'] : [])]
+  if (!dryRun) for (const folder of folders) await rm(join(home, folder), { recursive: true, force: true })
 
   const lines = [
     `${dryRun ? 'Would delete' : 'Deleted'} ${describe(cleaned.removed)}${values.ledger ? ' and the ledger' : ''}.`,
