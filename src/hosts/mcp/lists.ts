@@ -10,7 +10,7 @@ import { errorMessage } from '../../tools/runtime.js'
 const listsSchema = z.object(mcpLists)
 const ABOUT_LISTS = /mcp|deny|allow/i
 
-export type Lists = z.output<typeof listsSchema>
+type Lists = z.output<typeof listsSchema>
 
 /** The path of each key that an object has twice. JSON keeps only the last, and the first may have been a deny list. */
 export function repeatedKeys(text: string): string[][] {
