@@ -1,9 +1,9 @@
 // Builds everything in `dist` except the declarations. Libraries are bundled, so that a hook starts quickly and a host
 // installs one dependency (`rregex`, which loads its own WASM file). Host packages stay external: the host provides them.
-import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { type BuildOptions, build } from 'esbuild'
+import { type BuildOptions, build, type Plugin } from 'esbuild'
 import { compileKernels } from './kernels.js'
 import { licenceNotices } from './notices.js'
 
@@ -23,6 +23,25 @@ const BROWSER_HALF: BuildOptions = {
     js: 'window.__ModuleLoader__.load({id:"agent-winnow",factory:(require)=>{var module={exports:{}},exports=module.exports;',
   },
   footer: { js: 'return module.exports}});' },
+}
+
+/**
+ * Gives the MCP SDK a zod of its own. A chunk holds whole files, with all that anyone uses of them, so sharing zod's
+ * core with the SDK would double what a hook loads to read the settings.
+ */
+const SDK_ZOD: Plugin = {
+  name: 'sdk-zod',
+  setup({ onResolve, onLoad, resolve }) {
+    const suffix = '?sdk'
+    onResolve({ filter: /^(zod|\.)/ }, async ({ path, importer, pluginData, resolveDir, kind }) => {
+      const fromSdk = path.startsWith('zod') && importer.includes('@modelcontextprotocol')
+      if (fromSdk || pluginData === suffix) return { ...(await resolve(path, { resolveDir, kind })), suffix }
+      return undefined
+    })
+    onLoad({ filter: /[\\/]zod[\\/]/ }, (file) =>
+      file.suffix === suffix ? { contents: readFileSync(file.path), pluginData: suffix } : undefined,
+    )
+  },
 }
 
 function sourcesEndingWith(suffix: string): string[] {
@@ -46,6 +65,7 @@ function nodeHalf(): BuildOptions {
     mainFields: ['module', 'main'],
     external: ['rregex', '@deepseek-ai/*', '@earendil-works/*'],
     banner: { js: REQUIRE_SHIM },
+    plugins: [SDK_ZOD],
   }
 }
 
