@@ -1,0 +1,130 @@
+// `npm run bench -- search [FOLDER] [--no-peer]`: Winnow against a spawned `rg --json` whose output is parsed.
+// Contenders take turns within each round, every result is compared with ripgrep's, and none is cached.
+import { availableParallelism } from 'node:os'
+import { resolve } from 'node:path'
+import { parseArgs } from 'node:util'
+import { type Corpus, describeCorpus, installedTree } from './search/corpus.js'
+import { buildContender, fffOn, type Player, ripgrepOn, winnowOn } from './search/players.js'
+import type { Question } from './search/questions.js'
+
+const NO_LITERAL = '[A-Z]{3}[0-9]{4}[a-z]'
+const LARGE_TREE_FILES = 30_000
+const IDENTIFIERS = 41
+/** Untimed calls, which let the JIT settle as it has in a host that searches all day. */
+const WARM_UP_MS = 400
+
+const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN
+const figure = (value: number): string => value.toFixed(value < 10 ? 2 : value < 100 ? 1 : 0)
+const megabytes = (bytes: number): string => `${figure(bytes / 1e6)} MB`
+const grep = (pattern: string): Question => ({ kind: 'grep', pattern })
+const times = <Item>(count: number, item: Item): Item[] => Array.from({ length: count }, () => item)
+
+/** Prints one row, with the median of the ratios within rounds. Returns how many results each question had. */
+async function row(
+  name: string,
+  root: string,
+  questions: Question[],
+  winnow: Player,
+  peer?: Player,
+): Promise<number[]> {
+  const ripgrep = ripgrepOn(root) // A new one, which no earlier result has made large.
+  for (const start = performance.now(); performance.now() - start < WARM_UP_MS; ) await winnow.time(questions[0]!)
+  const rounds = []
+  for (const question of questions) {
+    const [theirs, ours] = [await ripgrep.time(question), await winnow.time(question)]
+    rounds.push({ theirs, ours, peer: await peer?.time(question) })
+    if (ours.count === theirs.count && ours.digest === theirs.digest) continue
+    console.error(`DIFFERENT for ${JSON.stringify(question)}: ripgrep has ${theirs.count}, Winnow ${ours.count}`)
+    process.exitCode = 1
+  }
+  await ripgrep.stop()
+  const peerRatio = median(rounds.flatMap(({ theirs, peer }) => (peer ? [theirs.ms / peer.ms] : [])))
+  const peerDiffers = rounds.some(({ theirs, peer }) => peer?.count !== theirs.count)
+  const cells = [
+    name,
+    median(rounds.map(({ theirs }) => theirs.count)),
+    figure(median(rounds.map(({ theirs }) => theirs.ms))),
+    figure(median(rounds.map(({ ours }) => ours.ms))),
+    `${figure(median(rounds.map(({ theirs, ours }) => theirs.ms / ours.ms)))}x`,
+    peer ? `${figure(peerRatio)}x${peerDiffers ? ' (other results)' : ''}` : '',
+  ]
+  console.log(`| ${cells.join(' | ')} |`)
+  return rounds.map(({ theirs }) => theirs.count)
+}
+
+async function worstOf(player: Player, kind: 'stall' | 'abort', patterns: string[]): Promise<number> {
+  const results = []
+  for (const pattern of patterns) results.push(await player.probe({ kind, pattern }))
+  return Math.max(0, ...results.filter(Number.isFinite))
+}
+
+/** Returns the rarest identifier, and notes for below the table. */
+async function warmRows(corpus: Corpus, rounds: number, withPeer: boolean): Promise<{ rare: string; notes: string[] }> {
+  const { root, identifiers, glob } = corpus
+  const warm = winnowOn(root, {})
+  const built = await warm.probe({ kind: 'ready' })
+  const [indexBytes, textBytes] = [await warm.probe({ kind: 'indexBytes' }), await warm.probe({ kind: 'textBytes' })]
+  const peer = withPeer ? await fffOn(root) : undefined
+  const peerReady = await peer?.probe({ kind: 'ready' })
+  const counts = await row('warm, random identifiers', root, identifiers.map(grep), warm, peer)
+  await row('warm, pattern without a literal', root, times(rounds, grep(NO_LITERAL)), warm, peer)
+  await row(`glob \`${glob}\` by mtime, warm`, root, times(3 * rounds, { kind: 'glob', pattern: glob }), warm, peer)
+  await row(
+    "the same with DSH's flags",
+    root,
+    times(3 * rounds, { kind: 'glob', pattern: glob, everything: true }),
+    warm,
+  )
+  const stall = await worstOf(warm, 'stall', ['const', 'e', NO_LITERAL])
+  const memory = await warm.probe({ kind: 'memory' })
+  await row('warm `const`, every line returned', root, times(rounds, grep('const')), warm, peer)
+  const notes = [
+    `Index: built in ${figure(built)} ms; ${megabytes(indexBytes)}, ${figure((100 * indexBytes) / textBytes)}% of ${megabytes(textBytes)} of text.`,
+    `Peak memory of the process: ${megabytes(memory)}; after returning every \`const\`, ${megabytes(await warm.probe({ kind: 'memory' }))}.`,
+    `Longest event-loop stall of a default search, warm: ${figure(stall)} ms.`,
+  ]
+  if (peer)
+    notes.push(
+      `fff: ready in ${figure(peerReady!)} ms; peak memory ${megabytes(await peer.probe({ kind: 'memory' }))}.`,
+    )
+  await Promise.all([warm.stop(), peer?.stop()])
+  return { rare: identifiers[counts.indexOf(Math.min(...counts))] ?? 'no_such_name', notes }
+}
+
+async function sweepRow({ root }: Corpus, rounds: number, rare: string): Promise<void> {
+  const strict = winnowOn(root, { freshness: 'strict' })
+  await strict.probe({ kind: 'ready' })
+  await row('warm rare literal, stat sweep', root, times(2 * rounds + 1, grep(rare)), strict)
+  await strict.stop()
+}
+
+async function scanRows({ root, glob, smallFolder }: Corpus, rounds: number, rare: string): Promise<string[]> {
+  const scan = winnowOn(root, { index: false })
+  const first = await scan.time(grep(rare))
+  await row('scan, selective literal', root, times(2 * rounds + 1, grep(rare)), scan)
+  await row(`glob \`${glob}\` by mtime, scan`, root, times(2 * rounds + 1, { kind: 'glob', pattern: glob }), scan)
+  const stall = await worstOf(scan, 'stall', ['const', 'e', NO_LITERAL])
+  const abort = await worstOf(scan, 'abort', times(5, NO_LITERAL))
+  await scan.stop()
+  const small = winnowOn(smallFolder.path, { index: false })
+  await row(`scan of a ${smallFolder.files}-file folder`, smallFolder.path, times(31, grep(rare)), small)
+  await small.stop()
+  return [
+    `First call, with opening the workspace: ${figure(first.ms)} ms.`,
+    `Longest event-loop stall of a default search, scanning: ${figure(stall)} ms. Slowest abort: ${figure(abort)} ms.`,
+  ]
+}
+
+const { values, positionals } = parseArgs({ allowPositionals: true, options: { 'no-peer': { type: 'boolean' } } })
+const folder = positionals[0] && resolve(process.env.INIT_CWD ?? '.', positionals[0])
+const corpus = await describeCorpus(folder || installedTree(), IDENTIFIERS)
+const rounds = corpus.files > LARGE_TREE_FILES ? 3 : 9
+buildContender()
+console.log(
+  `${folder || 'A copy of node_modules'}: ${corpus.files} files. ${availableParallelism()} cores, Node ${process.versions.node}.\n`,
+)
+console.log('| query | results | rg, ms | Winnow, ms | speed-up | fff speed-up |\n|---|--:|--:|--:|--:|--:|')
+const { rare, notes } = await warmRows(corpus, rounds, !values['no-peer'])
+await sweepRow(corpus, rounds, rare)
+notes.push(...(await scanRows(corpus, rounds, rare)))
+console.log(`\n${notes.join('\n')}`)

@@ -1,0 +1,21 @@
+export type Question =
+  /** Every matching line. */
+  | { kind: 'grep'; pattern: string }
+  /** Every path, the oldest first. `everything` adds the flags of DSH's glob. */
+  | { kind: 'glob'; pattern: string; everything?: boolean }
+
+export interface Timing {
+  ms: number
+  count: number
+  /** Equal for equal results in any order, since ripgrep's own order varies. */
+  digest: number
+}
+
+/** What only Winnow is asked. Each is answered with a number. */
+export type Probe =
+  { kind: 'ready' | 'memory' | 'indexBytes' | 'textBytes' } | { kind: 'stall' | 'abort'; pattern: string }
+
+export const VCS_GLOBS = ['.git', '.svn', '.hg', '.bzr', '.jj', '.sl'].flatMap((name) => [
+  `!**/${name}`,
+  `!**/${name}/**`,
+])
