@@ -29,7 +29,7 @@ function pathShower({ showPath = (path) => path }: HintWording): ShowPath {
 }
 
 function whereMatchesLie(files: FileCount[], total: number, show: ShowPath): string[] {
-  if (files.length < 2) return []
+  if (files.length < 2) return files.map(({ path }) => `All ${total} matches lie in ${show(path)}.`)
   const top = files.toSorted((a, b) => b.count - a.count).slice(0, MAX_FILES)
   const list = top.map(({ path, count }) => `${show(path)} (${count})`).join(', ')
   const elsewhere = total - top.reduce((sum, { count }) => sum + count, 0)

@@ -8,6 +8,7 @@ import { Backlog } from './backlog.js'
 import { isGone, reasonFor, systemPath } from './disk.js'
 import { FileSearch, NotAFile } from './file-search.js'
 import { Control, type Job, type Work, type WorkDone, type WorkNote } from './job.js'
+import { isLocalDisk } from './mounts.js'
 import { Walker } from './walker.js'
 
 /** A task ends after this long or this much output, so that queries take turns and results flow. */
@@ -35,6 +36,7 @@ export class Executor {
     this.job = job
     this.walker = new Walker(job.place, job.selection)
     if (job.action.kind !== 'grep') return
+    this.files.shortReadEnds = job.plan !== undefined || (job.place.base !== '/' && isLocalDisk(job.place.base))
     this.writer.rawLines = job.action.rawLines
     this.scanner.begin(job.action.program, { ...job.action.context, abort: job.control })
   }

@@ -2,7 +2,10 @@ import { closeSync, fstatSync, readSync } from 'node:fs'
 import type { LineSink, Read, Scanner } from '../scan/scanner.js'
 import type { BytePath } from '../select/byte-path.js'
 import { firstNul, openFile } from './disk.js'
-import { type Plan, Shortcut } from './plan.js'
+import { copyShared, type Plan, Shortcut } from './plan.js'
+
+/** A mount below the target may return whole pages at a time, so such a read proves nothing. */
+const PAGE_BYTES = 4096
 
 /** A FIFO or a device, which could be read for ever. */
 export class NotAFile extends Error {
@@ -11,7 +14,10 @@ export class NotAFile extends Error {
 
 /** The ways to get one file's text to the scanner. Each returns the matching lines, and sends on the first `limit`. */
 export class FileSearch {
+  /** On a local disk, which saves the read that finds nothing. It is not so in /proc, nor on every mount. */
+  shortReadEnds = false
   private fd = -1
+  private ended = false
 
   constructor(
     private readonly scanner: Scanner,
@@ -20,7 +26,7 @@ export class FileSearch {
 
   /** A file that a walk found. */
   walked(path: BytePath, limit: number): number {
-    this.fd = openFile(path)
+    this.open(path)
     try {
       return this.scanner.scanFile(this.read, { sink: this.sink, limit })
     } finally {
@@ -30,7 +36,7 @@ export class FileSearch {
 
   /** A file that the query named, which is searched even if it is binary. */
   named(path: BytePath, limit: number): { count: number; binaryAt: number | undefined } {
-    this.fd = openFile(path)
+    this.open(path)
     try {
       if (!fstatSync(this.fd).isFile()) throw new NotAFile()
       const count = this.scanner.scanFile(this.read, { named: true, sink: this.sink, limit })
@@ -45,14 +51,14 @@ export class FileSearch {
     const { numbers } = plan
     if (numbers[at + Shortcut.cachedAt]! >= 0) return this.ranges(plan, at, limit)
     const size = numbers[at + Shortcut.size]!
-    this.fd = openFile(path)
+    this.open(path)
     try {
       if (numbers[at + Shortcut.rangeCount]! > 0) {
         // If it has been written to since the query began, the ranges may no longer be whole lines.
         const stats = fstatSync(this.fd)
         if (stats.size === size && stats.ctimeMs === numbers[at + Shortcut.ctimeMs]) return this.ranges(plan, at, limit)
       }
-      return this.scanner.scanFile(this.read, { size, sink: this.sink, limit })
+      return this.scanner.scanFile(this.read, { sink: this.sink, limit })
     } finally {
       closeSync(this.fd)
     }
@@ -67,12 +73,22 @@ export class FileSearch {
       const start = numbers[range]!
       let length = numbers[range + 1]!
       const text = this.scanner.reserve(length)
-      if (cachedAt >= 0) text.set(cache.subarray(cachedAt + start, cachedAt + start + length))
+      if (cachedAt >= 0) copyShared(cache.subarray(cachedAt + start, cachedAt + start + length), text, 0)
       else length = readSync(this.fd, text, 0, length, start)
       count += this.scanner.scanBlock(length, { firstLine: numbers[range + 2]!, sink: this.sink, limit: limit - count })
     }
     return count
   }
 
-  private readonly read: Read = (into, offset, length) => readSync(this.fd, into, offset, length, null)
+  private open(path: BytePath): void {
+    this.fd = openFile(path)
+    this.ended = false
+  }
+
+  private readonly read: Read = (into, offset, length) => {
+    if (this.ended) return 0
+    const count = readSync(this.fd, into, offset, length, null)
+    this.ended = this.shortReadEnds && count < length && count % PAGE_BYTES !== 0
+    return count
+  }
 }

@@ -1,6 +1,6 @@
-import { realpathSync, statSync } from 'node:fs'
+import { readlinkSync, realpathSync, statSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { isAbsolute, relative, resolve, sep } from 'node:path'
+import { dirname, isAbsolute, relative, resolve, sep } from 'node:path'
 import { SearchError } from '../errors.js'
 import { type BytePath, toBytePath } from '../select/byte-path.js'
 import { isDenied } from '../select/filter.js'
@@ -21,6 +21,10 @@ export interface Boundary {
   allowOutsideRoot: boolean
 }
 
+/** Linux's own limits on resolving a path. */
+const MAX_PATH_BYTES = 4096
+const MAX_LINKS = 40
+
 const forward = (path: string): string => (sep === '/' ? path : path.replaceAll(sep, '/'))
 const asFolder = (path: BytePath): BytePath => (path === '' || path.endsWith('/') ? path : `${path}/`)
 const leadsOut = (path: string): boolean => path === '..' || path.startsWith(`..${sep}`) || isAbsolute(path)
@@ -38,6 +42,32 @@ function outside(path: string, root: string): SearchError {
 function realPath(path: BytePath): BytePath {
   const real = forward(realpathSync.native(systemPath(path), 'latin1'))
   return statSync(systemPath(real)).isDirectory() ? asFolder(real) : real
+}
+
+/** Where a path that does not resolve leads as far as it does. A link to nothing leads where it points. */
+function nearestRealPath(path: BytePath): BytePath {
+  let nearest = path.slice(0, MAX_PATH_BYTES)
+  for (let links = 0; nearest !== dirname(nearest); ) {
+    try {
+      return realPath(nearest)
+    } catch {
+      const target = links < MAX_LINKS ? linkTarget(nearest) : undefined
+      if (target === undefined) nearest = dirname(nearest)
+      else {
+        links++
+        nearest = isAbsolute(target) ? target : `${dirname(nearest)}/${target}`
+      }
+    }
+  }
+  return forward(nearest)
+}
+
+function linkTarget(path: BytePath): BytePath | undefined {
+  try {
+    return readlinkSync(systemPath(path), 'latin1')
+  } catch {
+    return undefined // It is not a link.
+  }
 }
 
 /** The real path of a workspace's root, ending in `/`. Throws `PATH_NOT_FOUND`. */
@@ -80,11 +110,14 @@ export function resolveTarget(boundary: Boundary, path: string | undefined): Tar
   const given = forward(toBytePath(path))
   const lexical = lexicalPath(given, [root, toBytePath(boundary.root)])
   if (lexical !== undefined && isDenied(boundary.deny, lexical, false)) throw notFound(path)
+  const absolute = isAbsolute(given) ? given : root + given
   let base: BytePath
   try {
-    base = realPath(isAbsolute(given) ? given : root + given)
+    base = realPath(absolute)
   } catch (error) {
-    throw lexical === undefined && !boundary.allowOutsideRoot ? outside(path, boundary.root) : notFound(path, error)
+    // The error must not tell which paths exist outside the root.
+    const isHidden = !boundary.allowOutsideRoot && !nearestRealPath(absolute).startsWith(root)
+    throw isHidden ? outside(path, boundary.root) : notFound(path, error)
   }
   const isInside = base.startsWith(root)
   if (!isInside && !boundary.allowOutsideRoot) throw outside(path, boundary.root)

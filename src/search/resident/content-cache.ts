@@ -1,3 +1,4 @@
+import { copyShared } from '../local/plan.js'
 import { NONE } from './nodes.js'
 
 export interface Cached {
@@ -23,7 +24,7 @@ export class ContentCache {
   append(text: Uint8Array): void {
     // Pages that are never written cost no memory.
     if (this.memory.length === 0) this.memory = new Uint8Array(new SharedArrayBuffer(this.capacity))
-    this.memory.set(text, this.used)
+    copyShared(text, Buffer.from(this.memory.buffer), this.used)
     this.used += text.length
   }
 

@@ -20,11 +20,15 @@ export class Contents {
   /** In the order of their blocks. */
   readonly files = new Set<FileNode>()
   textBytes = 0
+  private maxCachedBytes = 0
+  private filesToCome = 0
   private readonly scanner = new Scanner()
 
+  /** `onRenumber` is called when the blocks have been given new numbers. */
   constructor(
     private readonly root: BytePath,
     cacheBytes: number,
+    private readonly onRenumber: () => void,
   ) {
     this.cache = new ContentCache(cacheBytes)
   }
@@ -35,17 +39,29 @@ export class Contents {
     return fits && file.firstBlock === NONE && !file.removed
   }
 
-  /** Prepares for `files` to be learned. */
+  /** Prepares for `files`, sorted with the largest first, to be learned in that order. */
   makeRoom(files: FileNode[]): void {
-    if (this.grams.isWasteful) this.grams.compact(this.files)
+    if (this.grams.isWasteful) {
+      this.grams.compact(this.files)
+      this.onRenumber()
+    }
     if (this.cache.isWasteful) this.cache.compact(this.files)
     this.grams.expect(
       files.reduce((sum, file) => sum + file.size, 0),
       MAX_INDEX_BYTES,
     )
+    this.filesToCome = files.length
+    // Opening a file costs the same whatever its size, so small ones make the best use of the cache.
+    let bytes = 0
+    const firstLeftOut = files.findLast((file) => {
+      bytes += file.size
+      return !this.cache.hasRoomFor(bytes)
+    })
+    this.maxCachedBytes = Math.min(firstLeftOut?.size ?? Infinity, MAX_CACHED_FILE_BYTES)
   }
 
   learn(file: FileNode, tree: Tree): void {
+    this.filesToCome = Math.max(0, this.filesToCome - 1)
     let fd: number | undefined
     try {
       fd = openFile(this.root + file.path)
@@ -74,16 +90,17 @@ export class Contents {
     this.files.add(file)
     file.firstBlock = grams.blocks
     file.blockCount = file.textLength = 0
-    file.cachedAt = file.size <= MAX_CACHED_FILE_BYTES && cache.hasRoomFor(file.size) ? cache.used : NONE
+    file.cachedAt = file.size <= this.maxCachedBytes && cache.hasRoomFor(file.size) ? cache.used : NONE
     let line = 1
     const { offset, transcoded } = scanner.readText(read, { size: file.size }, (text, start, end) => {
       if (file.textLength > 2 * MAX_FILE_BYTES) throw new Error('The file keeps growing.')
-      grams.add(text, start, end, file.textLength, line)
+      const block = text.subarray(start, end)
+      grams.add(block, file.textLength, line, this.filesToCome)
       if (!cache.hasRoomFor(end - start)) {
         cache.release(file)
         file.cachedAt = NONE
       }
-      if (file.cachedAt !== NONE) cache.append(text.subarray(start, end))
+      if (file.cachedAt !== NONE) cache.append(block)
       line += scanner.countLines(start, end)
       file.blockCount++
       file.textLength += end - start

@@ -9,14 +9,14 @@ const HASH_BITS = 18
 const MULTIPLIER = 0x9e3779b1 | 0
 /** With four bits for each distinct sequence, 22% of a bitmap is set. */
 const BITS_PER_GRAM = 4
-/** A short text has nearly as many sequences as bytes. This keeps its bitmap and its row under 12% of its size. */
+/** Of the text, for bitmaps and rows together. Long blocks need less, and what they save goes to short ones. */
 const MAX_SHARE = 0.115
 const ROW_BYTES = Block.columns * Int32Array.BYTES_PER_ELEMENT
 /** Each further sequence of a literal rules out less, and costs a pass over what is left. */
 const MAX_PROBES = 16
 const MIN_GARBAGE_WORDS = 1 << 16
 /** They match `s` and `k` without case, which `Required` leaves to the index. */
-const FOLD_TO_ASCII = ['\u017f', '\u212a']
+const FOLD_TO_ASCII = [Buffer.from('\u017f'), Buffer.from('\u212a')]
 
 const lower = (byte: number): number => ((byte - 65) >>> 0 < 26 ? byte | 32 : byte)
 const hashOf = (gram: number): number => Math.imul(gram, MULTIPLIER) >>> (32 - HASH_BITS)
@@ -41,9 +41,14 @@ export class GramIndex {
   private bits: Int32Array = new Int32Array()
   private usedWords = 0
   private garbageWords = 0
+  /** The part of `MAX_SHARE` that the blocks so far have left unused, in bytes. */
+  private saved = 0
   private candidates: Int32Array = new Int32Array()
+  private hits: Int32Array = new Int32Array()
   private readonly lowered = Uint8Array.from({ length: 256 }, (_, byte) => lower(byte))
   private readonly seen = new Uint8Array(1 << HASH_BITS)
+  /** How many blocks have had each hash. */
+  private readonly frequency = new Uint32Array(1 << HASH_BITS)
   private readonly distinct = new Int32Array((1 << HASH_BITS) + 1)
 
   get bytes(): number {
@@ -55,27 +60,29 @@ export class GramIndex {
     this.bits = grown(this.bits, Math.ceil(Math.min(this.usedWords * 4 + textBytes * MAX_SHARE, maxBytes) / 4))
   }
 
-  /** Adds `text[from, to)`, which is whole lines, as the next block. */
-  add(text: Buffer, from: number, to: number, start: number, firstLine: number): void {
-    const count = this.collect(text, from, to)
-    const block = text.subarray(from, to)
-    const opaque = FOLD_TO_ASCII.some((letter) => block.includes(letter))
-    const budget = Math.floor(((to - from) * MAX_SHARE - ROW_BYTES) / 4)
+  /** Adds `text`, which is whole lines, as the next block. It shares what has been saved with `others` yet to come. */
+  add(text: Buffer, start: number, firstLine: number, others: number): void {
+    const count = this.collect(text)
+    const opaque = FOLD_TO_ASCII.some((letter) => text.includes(letter))
+    const share = text.length * MAX_SHARE - ROW_BYTES
+    const budget = Math.floor((share + this.saved / (others + 1)) / 4)
     const words = Math.max(
       1,
       opaque ? 1 : Math.min(Math.ceil((count * BITS_PER_GRAM) / 32), budget, 1 << (HASH_BITS - 5)),
     )
+    this.saved += share - words * 4
     const at = this.usedWords
     this.usedWords += words
     this.bits = grown(this.bits, this.usedWords)
     this.table = grown(this.table, (this.blocks + 1) * Block.columns)
     this.table.set([at, words, start, firstLine], this.blocks++ * Block.columns)
-    const { bits, distinct, seen } = this
+    const { bits, distinct, seen, frequency } = this
     bits.fill(opaque ? -1 : 0, at, at + words)
     for (let i = 0; i < count; i++) {
       const bit = bitOf(distinct[i]!, words)
       bits[at + (bit >>> 5)]! |= 1 << bit
       seen[distinct[i]!] = 0
+      frequency[distinct[i]!]!++
     }
   }
 
@@ -110,6 +117,7 @@ export class GramIndex {
   /** A flag for each block: 0 if it cannot hold a line with what is `required`. */
   mayMatch(required: Required): Uint8Array {
     this.candidates = grown(this.candidates, this.blocks)
+    this.hits = grown(this.hits, this.blocks)
     const all = this.candidates.subarray(0, this.blocks)
     for (let block = 0; block < all.length; block++) all[block] = block
     const flags = new Uint8Array(this.blocks)
@@ -119,11 +127,11 @@ export class GramIndex {
   }
 
   /** Puts the distinct hashes of the text in `distinct`, marks them in `seen`, and returns how many there are. */
-  private collect(text: Buffer, from: number, to: number): number {
+  private collect(text: Buffer): number {
     const { lowered, seen, distinct } = this
     let count = 0
     let gram = 0
-    for (let i = from; i < to; i++) {
+    for (let i = 0; i < text.length; i++) {
       gram = (gram << 8) | lowered[text[i]!]!
       const hash = Math.imul(gram, MULTIPLIER) >>> (32 - HASH_BITS)
       // No branch, since whether a sequence is new cannot be predicted.
@@ -138,7 +146,7 @@ export class GramIndex {
   private narrow(blocks: Int32Array, required: Required): Int32Array {
     if (required.kind === 'any' || blocks.length === 0) return blocks
     if (required.kind === 'literal')
-      return hashesOf(required.bytes).reduce((left, hash) => this.having(left, hash), blocks)
+      return this.probesFor(required.bytes).reduce((left, hash) => this.having(left, hash), blocks)
     if (required.kind === 'and') return required.parts.reduce((left, part) => this.narrow(left, part), blocks)
     const kept = new Uint8Array(this.blocks)
     const copy = new Int32Array(blocks.length)
@@ -149,24 +157,26 @@ export class GramIndex {
     return blocks.filter((block) => kept[block] === 1)
   }
 
+  /** The rarest first, which leaves the fewest blocks for the others. */
+  private probesFor(literal: Uint8Array): number[] {
+    const view = new DataView(literal.buffer, literal.byteOffset, literal.length)
+    const hashes = new Set(Array.from({ length: literal.length - 3 }, (_, at) => hashOf(view.getInt32(at))))
+    return [...hashes].sort((a, b) => this.frequency[a]! - this.frequency[b]!).slice(0, MAX_PROBES)
+  }
+
   private having(blocks: Int32Array, hash: number): Int32Array {
-    const { table, bits } = this
+    const { table, bits, hits } = this
+    // Two loops, so that no look-up in the first waits for the one before it. Nearly all of them miss the cache.
+    for (let i = 0; i < blocks.length; i++) {
+      const row = blocks[i]! * Block.columns
+      const bit = bitOf(hash, table[row + Block.words]!)
+      hits[i] = (bits[table[row + Block.bitsAt]! + (bit >>> 5)]! >>> bit) & 1
+    }
     let count = 0
     for (let i = 0; i < blocks.length; i++) {
-      const block = blocks[i]!
-      const row = block * Block.columns
-      const bit = bitOf(hash, table[row + Block.words]!)
-      blocks[count] = block
-      count += (bits[table[row + Block.bitsAt]! + (bit >>> 5)]! >>> bit) & 1
+      blocks[count] = blocks[i]!
+      count += hits[i]!
     }
     return blocks.subarray(0, count)
   }
-}
-
-/** Those of a long literal are taken evenly from all of it. */
-function hashesOf(literal: Uint8Array): number[] {
-  const view = new DataView(literal.buffer, literal.byteOffset, literal.length)
-  const count = literal.length - 3
-  const probes = Math.min(count, MAX_PROBES)
-  return Array.from({ length: probes }, (_, i) => hashOf(view.getInt32(Math.floor((i * count) / probes))))
 }

@@ -3,20 +3,18 @@ import { Control, type Grep, type Job } from '../local/job.js'
 import { type Batch, emptyBatch } from '../results/batch.js'
 import { cutPage, type Page } from '../results/paths.js'
 import { Contents } from './contents.js'
-import { type FileNode, FolderNode, NONE } from './nodes.js'
+import { Indexer } from './indexer.js'
+import { type FileNode, FolderNode } from './nodes.js'
 import { Planner } from './planner.js'
 import { type GrepStart, type KeeperOptions, type Listing, Report, State } from './protocol.js'
-import { type Selected, Selector } from './selector.js'
 import { type Sweep, Sweeper } from './sweep.js'
 import { Tree, Unfit } from './tree.js'
+import type { View } from './view.js'
+import { type Choice, type Query, Views } from './views.js'
 import { type OpenWatch, Watcher } from './watcher.js'
 
 /** A search that costs less is done here, which is quicker than waking other threads. */
-const MAX_COST_HERE = 3_000_000
-/** Indexing gives way to queries this often. */
-const INDEX_SLICE_MS = 2
-/** A file that was just edited will be edited again, and searching a few unindexed files costs next to nothing. */
-const INDEX_DELAY_MS = 250
+const MAX_COST_HERE = 6_000_000
 
 type AskForHelp = (sweep: Sweep) => void
 
@@ -24,13 +22,11 @@ type AskForHelp = (sweep: Sweep) => void
 export class Keeper {
   private readonly watcher: Watcher | undefined
   private readonly tree: Tree
-  private readonly selector: Selector
+  private readonly views: Views
   private readonly sweeper: Sweeper
   private readonly contents: Contents
+  private readonly indexer: Indexer
   private readonly executor = new Executor()
-  private readonly queued = new Set<FileNode>()
-  private timer: NodeJS.Timeout | undefined
-  private indexing: Promise<void> = Promise.resolve()
   /** Set once the ignored folders have proved too large to remember. */
   private scanIgnored = false
 
@@ -40,11 +36,15 @@ export class Keeper {
   ) {
     const { root } = options.place
     this.watcher = options.watch ? new Watcher(options.maxWatches, openWatch) : undefined
-    this.contents = new Contents(root, options.cacheBytes)
-    const forget = (file: FileNode) => this.contents.forget(file)
+    this.contents = new Contents(root, options.cacheBytes, () => this.views.clear())
+    const forget = (file: FileNode) => {
+      this.contents.forget(file)
+      this.views.doubt(file)
+    }
     this.tree = new Tree({ root, watcher: this.watcher, maxEntries: options.maxEntries, forget })
-    this.selector = new Selector(this.tree)
+    this.views = new Views(this.tree)
     this.sweeper = new Sweeper(root, this.tree)
+    this.indexer = new Indexer(this.contents, this.tree, () => this.publish())
   }
 
   /** Indexes whatever a plain search of the root selects and is not indexed yet. */
@@ -52,54 +52,70 @@ export class Keeper {
     const { place, deny, report } = this.options
     const selection = { globs: [], types: [], hidden: false, noIgnore: false, deny }
     await this.tree.settle()
-    const selected = this.select({ control: new Int32Array(Control.length), place, selection })
-    if (selected) {
-      this.sweeper.check(selected.doubtful)
-      for (const file of selected.files) if (this.contents.wants(file)) this.queued.add(file)
-      await this.indexQueued()
+    const view = this.choose({ control: new Int32Array(Control.length), place, selection })?.view
+    if (view) {
+      this.check(view, () => view.passing(undefined), true)
+      this.indexer.queue(view.files)
+      await this.indexer.flush()
+      for (let rank = 0; rank < view.files.length; rank++) view.update(rank)
     }
-    report[Report.state] = selected ? State.ready : State.unfit
+    report[Report.state] = view ? State.ready : State.unfit
   }
 
   async grep(job: Job, keep: number, askForHelp?: AskForHelp): Promise<GrepStart | undefined> {
     await this.tree.settle()
-    const selected = this.select(job)
-    if (!selected) return undefined
-    this.sweeper.check(selected.doubtful, askForHelp)
-    const planner = new Planner(this.contents, job.action as Grep)
-    const { plan, works, cost, unindexed } = planner.plan(selected.files, job.place.start.real.length)
-    this.indexLater(unindexed)
-    if (works.length !== 1 || cost > MAX_COST_HERE)
-      return { batch: withNotes(emptyBatch(), selected), rest: works, plan }
+    const choice = this.choose(job)
+    if (!choice) return undefined
+    const { view, test } = choice
+    const grep = job.action as Grep
+    const mayMatch = this.contents.grams.mayMatch(grep.program.required)
+    const files = this.check(view, () => view.candidates(test, mayMatch), true, askForHelp).map(
+      (rank) => view.files[rank]!,
+    )
+    const { plan, works, cost, unindexed } = new Planner(this.contents, grep, mayMatch).plan(
+      files,
+      job.place.start.real.length,
+    )
+    this.indexer.queue(unindexed)
+    if (works.length !== 1 || cost > MAX_COST_HERE) return { batch: withNotes(emptyBatch(), choice), rest: works, plan }
     this.executor.begin({ ...job, plan })
     const { batch, rest } = this.executor.run(works[0]!, keep, () => {})
-    return { batch: withNotes(batch, selected), rest, plan: rest.length > 0 ? plan : undefined }
+    return { batch: withNotes(batch, choice), rest, plan: rest.length > 0 ? plan : undefined }
   }
 
   async list(job: Job, page: Page, askForHelp?: AskForHelp): Promise<Listing | undefined> {
     await this.tree.settle()
-    const selected = this.select(job)
-    if (!selected) return undefined
-    const { files, doubtful } = selected
-    const times = new Float64Array(page.sort === 'modified' ? files.length : 0)
-    if (page.sort === 'modified') this.sweeper.check(doubtful, askForHelp)
-    for (let i = 0; i < times.length; i++) {
-      if (files[i]!.size === NONE) return undefined // The scan reports why it has no time.
-      times[i] = files[i]!.mtimeMs
-    }
-    const skip = job.place.start.real.length
-    const pathAt = (index: number) => (skip > 0 ? files[index]!.path.slice(skip) : files[index]!.path)
-    const batch = withNotes({ ...emptyBatch(), total: files.length }, selected)
-    return { batch, page: cutPage(files.length, pathAt, times, page) }
+    const choice = this.choose(job)
+    if (!choice) return undefined
+    const { view, test } = choice
+    const byTime = page.sort === 'modified'
+    const ranks = byTime ? this.check(view, () => view.passing(test), false, askForHelp) : view.passing(test)
+    const times = new Float64Array(byTime ? ranks.length : 0)
+    for (let i = 0; i < times.length; i++) times[i] = view.times[ranks[i]!]!
+    if (times.includes(Number.NaN)) return undefined // The scan reports why a file has no time.
+    const batch = withNotes({ ...emptyBatch(), total: ranks.length }, choice)
+    return { batch, page: cutPage(ranks.length, (index) => view.path(ranks[index]!), times, page) }
   }
 
-  private select(job: Omit<Job, 'action'>): Selected | undefined {
-    if (job.selection.noIgnore && this.scanIgnored) return undefined
+  /** Returns the ranks that `find` gives, with their files brought up to date. */
+  private check(view: View, find: () => number[], needsIndex: boolean, askForHelp?: AskForHelp): number[] {
+    const { changes } = view
+    const ranks = find()
+    const flawed = view.flawed(ranks, needsIndex)
+    const doubtful = flawed.map((rank) => view.files[rank]!).filter((file) => file.vouchedBy !== file.folder.watchId)
+    this.sweeper.check(doubtful, askForHelp)
+    for (const rank of flawed) view.update(rank)
+    // One of them was a new hard link to a file that had seemed current.
+    return view.changes === changes ? ranks : this.check(view, find, needsIndex, askForHelp)
+  }
+
+  private choose(query: Query): Choice | undefined {
+    if (query.selection.noIgnore && this.scanIgnored) return undefined
     try {
-      return this.selector.select(job)
+      return this.views.choose(query)
     } catch (error) {
       if (!(error instanceof Unfit)) throw error
-      if (error.why === 'too large') this.shrink(job.selection.noIgnore)
+      if (error.why === 'too large') this.shrink(query.selection.noIgnore)
       return undefined
     } finally {
       this.publish()
@@ -114,34 +130,6 @@ export class Keeper {
     })
   }
 
-  private indexLater(files: FileNode[]): void {
-    for (const file of files) if (this.contents.wants(file)) this.queued.add(file)
-    if (this.queued.size > 0) this.timer ??= setTimeout(() => void this.indexQueued(), INDEX_DELAY_MS).unref()
-  }
-
-  private indexQueued(): Promise<void> {
-    clearTimeout(this.timer)
-    this.timer = undefined
-    // The smallest first: opening a file costs the same whatever its size, so they make the best use of the cache.
-    const files = [...this.queued].sort((a, b) => a.size - b.size)
-    this.queued.clear()
-    this.indexing = this.indexing.then(() => this.index(files))
-    return this.indexing
-  }
-
-  private async index(files: FileNode[]): Promise<void> {
-    this.contents.makeRoom(files.filter((file) => this.contents.wants(file)))
-    let deadline = performance.now() + INDEX_SLICE_MS
-    for (const file of files) {
-      if (this.contents.wants(file)) this.contents.learn(file, this.tree)
-      if (performance.now() < deadline) continue
-      this.publish()
-      await new Promise(setImmediate)
-      deadline = performance.now() + INDEX_SLICE_MS
-    }
-    this.publish()
-  }
-
   private publish(): void {
     const { report } = this.options
     report[Report.ranOutOfWatches] = this.watcher?.ranOut ? 1 : 0
@@ -152,9 +140,9 @@ export class Keeper {
   }
 }
 
-function withNotes(batch: Batch, { files, skipped, passedOver }: Selected): Batch {
-  batch.searchedAny = files.length > 0
-  batch.skipped.push(...skipped)
-  batch.passedOver = passedOver.examples()
+function withNotes(batch: Batch, { view, test }: Choice): Batch {
+  batch.searchedAny ||= view.passing(test, 1).length > 0
+  batch.skipped = batch.skipped.concat(view.selected.skipped)
+  batch.passedOver = view.selected.passedOver.examples()
   return batch
 }

@@ -22,14 +22,13 @@ export interface Planned {
 /** Works out which parts of which files a grep has to search. */
 export class Planner {
   private readonly numbers: number[] = []
-  private readonly flags: Uint8Array
 
   constructor(
     private readonly contents: Contents,
     private readonly grep: Grep,
-  ) {
-    this.flags = contents.grams.mayMatch(grep.program.required)
-  }
+    /** What `mayMatch` said of each block. */
+    private readonly flags: Uint8Array,
+  ) {}
 
   /** `skip` is the length of the target's path, which the work's paths leave out. */
   plan(files: FileNode[], skip: number): Planned {

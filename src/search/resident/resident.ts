@@ -1,12 +1,12 @@
 import { homedir } from 'node:os'
 import type { Job, Place, Task } from '../local/job.js'
+import { isLocalDisk } from '../local/mounts.js'
 import { type Boundary, realRoot, resolveTarget } from '../local/target.js'
 import type { Page } from '../results/paths.js'
 import type { BytePath } from '../select/byte-path.js'
 import type { Pool } from '../threads/pool.js'
 import { Thread } from '../threads/thread.js'
 import type { LocalOptions, WorkspaceStatus } from '../types.js'
-import { isLocalDisk } from './mounts.js'
 import { type GrepStart, type KeeperOptions, type Listing, Report, type Request, State } from './protocol.js'
 import type { Sweep } from './sweep.js'
 

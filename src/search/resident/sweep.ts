@@ -2,7 +2,7 @@
 // thread that is free joins in, so nothing depends on help arriving.
 import { lstatSync, type Stats } from 'node:fs'
 import { MAYBE_MISSING, systemPath } from '../local/disk.js'
-import type { BytePath } from '../select/byte-path.js'
+import { type BytePath, isAscii } from '../select/byte-path.js'
 import type { FileNode } from './nodes.js'
 import type { Tree } from './tree.js'
 
@@ -22,9 +22,9 @@ const FAILED = -1
 /** A helper that takes longer over one chunk may have died. */
 const HELPER_PATIENCE_MS = 200
 
-function tryStat(path: BytePath): Stats | undefined {
+function tryStat(path: string | Buffer): Stats | undefined {
   try {
-    return lstatSync(systemPath(path), MAYBE_MISSING)
+    return lstatSync(path, MAYBE_MISSING)
   } catch {
     return undefined // The file then counts as changed, and reading it reports the error.
   }
@@ -33,7 +33,8 @@ function tryStat(path: BytePath): Stats | undefined {
 export function helpSweep({ chunks, progress, stamps }: Sweep): void {
   for (let chunk = Atomics.add(progress, 0, 1); chunk < chunks.length; chunk = Atomics.add(progress, 0, 1)) {
     let at = chunk * CHUNK_FILES * FIELDS
-    for (const path of chunks[chunk]!.split('\0')) {
+    const paths = chunks[chunk]!.split('\0')
+    for (const path of isAscii(chunks[chunk]!) ? paths : paths.map(systemPath)) {
       const stats = tryStat(path)
       if (stats) {
         stamps[at] = stats.size
@@ -52,6 +53,8 @@ export function helpSweep({ chunks, progress, stamps }: Sweep): void {
 export class Sweeper {
   /** Reused, because shared memory is freed only once every thread that saw it has collected its garbage. */
   private stamps: Float64Array | undefined
+  /** Without a watcher, one query after another sweeps the same files. */
+  private last: { files: FileNode[]; chunks: BytePath[] } = { files: [], chunks: [] }
 
   constructor(
     private readonly root: BytePath,
@@ -67,7 +70,7 @@ export class Sweeper {
 
   private checkAlone(files: FileNode[]): void {
     const now = Date.now()
-    for (const file of files) this.tree.record(file, tryStat(this.root + file.path), now)
+    for (const file of files) this.tree.record(file, tryStat(systemPath(this.root + file.path)), now)
   }
 
   private checkShared(files: FileNode[], askForHelp: (sweep: Sweep) => void): void {
@@ -95,12 +98,18 @@ export class Sweeper {
     }
   }
 
+  private chunksOf(files: FileNode[]): BytePath[] {
+    return Array.from({ length: Math.ceil(files.length / CHUNK_FILES) }, (_, chunk) => {
+      const paths = files.slice(chunk * CHUNK_FILES, (chunk + 1) * CHUNK_FILES).map((file) => file.path)
+      return this.root + paths.join(`\0${this.root}`)
+    })
+  }
+
   private prepare(files: FileNode[]): Sweep {
-    const chunks: BytePath[] = []
-    for (let first = 0; first < files.length; first += CHUNK_FILES) {
-      const paths = files.slice(first, first + CHUNK_FILES).map((file) => file.path)
-      chunks.push(this.root + paths.join(`\0${this.root}`))
-    }
+    const { last } = this
+    const isRepeat = last.files.length === files.length && files.every((file, i) => file === last.files[i])
+    const chunks = isRepeat ? last.chunks : this.chunksOf(files)
+    this.last = { files, chunks }
     if (!this.stamps || this.stamps.length < files.length * FIELDS)
       this.stamps = new Float64Array(new SharedArrayBuffer(2 * files.length * FIELDS * Float64Array.BYTES_PER_ELEMENT))
     const progress = new Int32Array(new SharedArrayBuffer((chunks.length + 1) * Int32Array.BYTES_PER_ELEMENT))

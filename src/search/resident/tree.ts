@@ -3,9 +3,9 @@
 // happens to folders that have no watch, and losing events only means that for one query none has.
 import { lstatSync, type Stats } from 'node:fs'
 import { listFolder, systemPath } from '../local/disk.js'
+import { isLocalDisk } from '../local/mounts.js'
 import type { BytePath } from '../select/byte-path.js'
 import { isRuleName } from '../select/rule-files.js'
-import { isLocalDisk } from './mounts.js'
 import { FileNode, FolderNode, NONE } from './nodes.js'
 import { isYoung, type Stamp, sameStamp } from './stamp.js'
 import type { Watcher } from './watcher.js'
@@ -28,8 +28,9 @@ export interface TreeOptions {
 
 export class Tree {
   readonly top = new FolderNode('', '')
+  /** Goes up whenever a folder's listing has changed, or may have. */
+  version = 0
   private entries = 0
-  private lastWatchId = 0
   private readonly localDevices = new Set<number>()
   /** Inodes that have turned out to have several names. */
   private readonly newlyLinked = new Set<number>()
@@ -53,7 +54,7 @@ export class Tree {
       // Watch first and look second, so that no change falls between the two.
       const stats = folder.watchId === 0 ? this.watch(folder, path) : lstatSync(systemPath(path))
       if (folder.stamp && !folder.young && sameStamp(folder.stamp, stats)) return
-      folder.stamp = undefined
+      this.outdate(folder)
       this.list(folder, path)
       folder.stamp = { size: stats.size, mtimeMs: stats.mtimeMs, ctimeMs: stats.ctimeMs, ino: stats.ino }
       folder.young = isYoung(stats, now)
@@ -65,7 +66,8 @@ export class Tree {
 
   /** Takes note of a `stat` that began after `now`. Undefined means that it failed. */
   record(file: FileNode, stats: (Stamp & { nlink: number }) | undefined, now: number): void {
-    if (!stats || file.young || !sameStamp(file, stats)) this.options.forget(file)
+    const wasKnown = file.size !== NONE
+    if (wasKnown && (!stats || file.young || !sameStamp(file, stats))) this.options.forget(file)
     file.size = stats?.size ?? NONE
     file.vouchedBy = NONE
     if (!stats) return
@@ -92,9 +94,9 @@ export class Tree {
 
   /** Forgets all that lies in a folder. */
   clear(folder: FolderNode): void {
+    this.outdate(folder)
     for (const child of folder.children) this.remove(child)
     folder.children = []
-    folder.stamp = undefined
     this.unwatch(folder)
   }
 
@@ -102,7 +104,7 @@ export class Tree {
     const { watcher } = this.options
     const old = folder.watch
     folder.watch = watcher?.open(path, (type, name) => this.onEvent(folder, type, name))
-    folder.watchId = folder.watch ? ++this.lastWatchId : 0
+    folder.watchId = folder.watch ? ++this.version : 0
     let stats: Stats | undefined
     try {
       stats = lstatSync(systemPath(path))
@@ -115,6 +117,11 @@ export class Tree {
     return stats
   }
 
+  private outdate(folder: FolderNode): void {
+    this.version++
+    folder.stamp = undefined
+  }
+
   private unwatch(folder: FolderNode): void {
     if (folder.watch) this.options.watcher!.retire(folder.watch, false)
     folder.watch = undefined
@@ -122,7 +129,7 @@ export class Tree {
   }
 
   private onEvent(folder: FolderNode, type: 'rename' | 'change', name: BytePath | null): void {
-    if (type === 'rename') folder.stamp = undefined
+    if (type === 'rename') this.outdate(folder)
     const node = name ? folder.child(name) : folder
     if (node instanceof FolderNode) this.distrust(node)
     else if (node) this.record(node, undefined, 0)
@@ -130,6 +137,7 @@ export class Tree {
 
   /** A folder that was moved, replaced or had its mode changed may no longer be the one that its watches are on. */
   private distrust(folder: FolderNode): void {
+    this.version++
     folder.watchId = 0
     for (const child of folder.children) if (child instanceof FolderNode) this.distrust(child)
   }

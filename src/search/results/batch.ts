@@ -1,5 +1,6 @@
 // Results cross threads as a few long strings and lists of numbers, because cloning an object a line would cost more
 // than finding it.
+import { isAscii } from 'node:buffer'
 import type { BytePath } from '../select/byte-path.js'
 import type { Example } from '../select/passed-over.js'
 import type { Skipped } from '../types.js'
@@ -13,6 +14,9 @@ export interface Batch {
   /** The lines, each ended by a line feed, and their numbers, which are negative for context. */
   text: string
   lines: number[]
+  /** Lines that `text` holds undecoded, and their indexes. Decoding all of it for their sake would be much slower. */
+  decoded: string[]
+  decodedAt: number[]
   /** The last file goes on in the next batch, which has its count. */
   unfinished: boolean
   /** The matching lines or listed paths that this batch accounts for. */
@@ -29,6 +33,8 @@ export function emptyBatch(): Batch {
     numbers: [],
     text: '',
     lines: [],
+    decoded: [],
+    decodedAt: [],
     unfinished: false,
     total: 0,
     searchedAny: false,
@@ -90,11 +96,26 @@ export class BatchWriter {
   /** Hands over what has been written, and starts afresh. */
   take(): Batch {
     const { batch } = this
-    batch.text = this.text.toString(this.rawLines ? 'latin1' : 'utf8', 0, this.bytes)
+    batch.text = this.text.toString('latin1', 0, this.bytes)
+    if (!this.rawLines && !isAscii(this.text.subarray(0, this.bytes))) this.decodeLines(batch)
     this.batch = emptyBatch()
     this.bytes = this.fileBytes = this.fileLines = 0
     if (this.text.length > MAX_IDLE_BYTES) this.text = Buffer.allocUnsafeSlow(INITIAL_BYTES)
     return batch
+  }
+
+  private decodeLines({ text, decoded, decodedAt }: Batch): void {
+    const nonAscii = /[\x80-\xff]/g
+    for (let index = 0, start = 0; nonAscii.test(text); index++) {
+      let end = text.indexOf('\n', start)
+      for (; end < nonAscii.lastIndex; end = text.indexOf('\n', start)) {
+        start = end + 1
+        index++
+      }
+      decoded.push(this.text.toString('utf8', start, end))
+      decodedAt.push(index)
+      start = nonAscii.lastIndex = end + 1
+    }
   }
 
   private grow(needed: number): void {

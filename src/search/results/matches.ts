@@ -74,6 +74,7 @@ export class MatchAssembler {
     }
     const paths = batch.paths.split('\0')
     const texts = batch.text.split('\n')
+    for (const [i, index] of batch.decodedAt.entries()) texts[index] = batch.decoded[i]!
     for (let file = 0, from = 0; file < paths.length - 1; file++) {
       const path = fromBytePath(this.label + paths[file])
       const count = batch.numbers[2 * file]!

@@ -1,4 +1,5 @@
 import { type BytePath, fromBytePath } from '../select/byte-path.js'
+import { inPathOrder } from '../select/order.js'
 import { PassedOverLog } from '../select/passed-over.js'
 import type { PassedOver, Skipped } from '../types.js'
 import type { Batch } from './batch.js'
@@ -14,19 +15,19 @@ export class WalkNotes {
   add(batch: Batch): void {
     this.searchedAny ||= batch.searchedAny
     for (const example of batch.passedOver) this.passedOver.add(example)
-    for (const { path, reason } of batch.skipped)
-      this.skipped.push({ path: fromBytePath(this.label + path).replace(/(?<=.)\/$/, '') || '.', reason })
+    for (const entry of batch.skipped) this.skipped.push(entry)
   }
 
   /** What was skipped since the last call and, for an answer that `isEmpty`, what was passed over. */
   take(isEmpty: boolean): { skipped: Skipped[]; passedOver?: PassedOver } {
-    const skipped = this.skipped.sort(inWalkOrder)
+    const skipped = this.skipped
+      .sort(inWalkOrder)
+      .map(({ path, reason }) => ({ path: fromBytePath(this.label + path).replace(/(?<=.)\/$/, '') || '.', reason }))
     this.skipped = []
     return isEmpty ? { skipped, passedOver: this.passedOver.report(this.label) } : { skipped }
   }
 }
 
 export function inWalkOrder(a: Skipped, b: Skipped): number {
-  const key = ({ path }: Skipped) => Buffer.from(path.replaceAll('/', '\0'))
-  return Buffer.compare(key(a), key(b))
+  return inPathOrder(a.path, b.path)
 }

@@ -27,7 +27,8 @@ export interface Start {
 
 interface Fixed {
   types: GlobState | undefined
-  globsSelect: boolean
+  /** What becomes of a file that no glob matches, if that is settled already. */
+  otherFiles: Decision | undefined
   hidden: boolean
 }
 
@@ -58,10 +59,14 @@ export class Filter {
     private readonly deny: GlobState,
   ) {}
 
-  /** Throws `INVALID_PATTERN` for a bad glob or an unknown type. */
-  static at(start: Start, { globs, types, hidden, deny }: Selection): Filter {
+  /**
+   * Throws `INVALID_PATTERN` for a bad glob or an unknown type. With `everyFile`, it takes all the files that a further
+   * glob could select, and enters the same folders as without.
+   */
+  static at(start: Start, { globs, types, hidden, deny }: Selection, everyFile = false): Filter {
+    const otherFiles = everyFile ? 'take' : selectsFiles(globs) ? 'unwanted' : undefined
     return new Filter(
-      { types: types.length > 0 ? compileTypes(types) : undefined, globsSelect: selectsFiles(globs), hidden },
+      { types: types.length > 0 ? compileTypes(types) : undefined, otherFiles, hidden },
       compileGlobList(globs).after(start.spelled),
       compileGlobList(deny).after(start.real),
     )
@@ -74,11 +79,12 @@ export class Filter {
 
   /** `ignore` is what the folder's `IgnoreScope` says about the entry. */
   decide(name: BytePath, isFolder: boolean, ignore: Verdict): Decision {
-    const { types, globsSelect, hidden } = this.fixed
+    const { types, otherFiles, hidden } = this.fixed
     if (this.deny.verdict(name, isFolder) === 'plain') return 'unwanted'
     const glob = this.globs.verdict(name, isFolder)
     if (glob) return glob === 'plain' ? 'take' : 'unwanted'
-    if (!isFolder && (globsSelect || (types && !types.verdict(name, false)))) return 'unwanted'
+    if (!isFolder && otherFiles) return otherFiles
+    if (!isFolder && types && !types.verdict(name, false)) return 'unwanted'
     if (ignore === 'plain') return 'ignored'
     const askedFor = ignore === 'negated' || (types !== undefined && !isFolder)
     return hidden || askedFor || !isHidden(name) ? 'take' : 'hidden'

@@ -5,6 +5,14 @@ export function byName(a: { name: BytePath }, b: { name: BytePath }): number {
   return a.name < b.name ? -1 : a.name > b.name ? 1 : 0
 }
 
+/** The same order for whole paths, in which `/` comes before every other byte. */
+export function inPathOrder(a: BytePath, b: BytePath): number {
+  let at = 0
+  while (at < a.length && a.charCodeAt(at) === b.charCodeAt(at)) at++
+  const key = (path: BytePath) => (at === path.length ? -1 : path[at] === '/' ? 0 : path.charCodeAt(at))
+  return key(a) - key(b)
+}
+
 const DIGIT_BITS = 11
 const DIGIT_MASK = (1 << DIGIT_BITS) - 1
 
@@ -14,7 +22,7 @@ const DIGIT_MASK = (1 << DIGIT_BITS) - 1
  */
 export function oldestFirst(times: ArrayLike<number>): Uint32Array {
   const count = times.length
-  const keys = Float64Array.from(times)
+  const keys = new Float64Array(times)
   // Doubles order like their bits only while none is negative.
   let least = 0
   for (let i = 0; i < count; i++) least = Math.min(least, keys[i]!)

@@ -1,6 +1,6 @@
 import { statfsSync } from 'node:fs'
-import { systemPath } from '../local/disk.js'
 import type { BytePath } from '../select/byte-path.js'
+import { systemPath } from './disk.js'
 
 /** Linux filesystems that only this kernel writes to, by the magic number that `statfs` reports. */
 const LOCAL_TYPES = new Set(
