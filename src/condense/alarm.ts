@@ -14,8 +14,10 @@ const WARNING_WORDS = 'warn(?:ings?|ung)?|deprecated|missing|timeout|avertisseme
 /** A word inside a path, a flag or an identifier (`src/error.c`, `-Wno-error`, `on_fail`) says nothing. */
 const standalone = (words: string): string => `(?<![\\w/\\\\-])(?:${words})(?![\\w/\\\\-]|\\.\\w)`
 
+const SERVER_ERROR = String.raw`(?:HTTP/[\d.]{1,3}"? |status"?[=:] ?)5\d\d\b`
+
 const ERROR = new RegExp(
-  `${standalone(ERROR_WORDS)}|[a-z](?:error|exception)(?::|$)|[✗✘✕✖×❌]|错误|錯誤|失败|失敗|异常|无法|エラー|오류|실패|ошибк|сбой`,
+  `${standalone(ERROR_WORDS)}|${SERVER_ERROR}|[a-z](?:error|exception)(?::|$)|[✗✘✕✖×❌]|错误|錯誤|失败|失敗|异常|无法|エラー|오류|실패|ошибк|сбой`,
   'i',
 )
 const WARNING = new RegExp(`${standalone(WARNING_WORDS)}|[a-z]warning:|⚠|警告|경고|предупрежд`, 'i')

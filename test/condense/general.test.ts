@@ -36,6 +36,19 @@ describe('the general path finds', () => {
     expectFound(400, usual, odd)
   })
 
+  it('the one route of many that is always slow, or always says something else', () => {
+    const outcome = (route) => (route === 7 ? 'served in 2400ms' : route === 11 ? 'queued in 9ms' : 'served in 12ms')
+    const text = condensed(times(2000, (n) => `${n} GET /${word(n % 20)} ${outcome(n % 20)}`))
+    expect(text).toContain(`/${word(7)} served in 2400ms`)
+    expect(text).toContain(`/${word(11)} queued`)
+    expect(text.length).toBeLessThan(800)
+  })
+
+  it('every line of an event that happens a few times', () => {
+    const text = condensed(times(3000, (n) => (n % 400 === 9 ? `evicted pod ${n}` : `tick ${n}`)))
+    expect(text.match(/evicted pod/g)).toHaveLength(8)
+  })
+
   it('the record around an odd value', () => {
     const record = (name, state) => `- name: ${name}\n  kind: disk\n  size: 10\n  state: ${state}`
     expectFound(300, (n) => record(word(n), 'attached'), record('scratch', 'lost'))
@@ -79,6 +92,7 @@ describe('severityOf', () => {
   it.each([
     ['3 failed, 0 errors', 'error'],
     ['TypeError: x', 'error'],
+    ['"GET /a HTTP/1.1" 502 17', 'error'],
     ['订单无法解析', 'error'],
     ['DeprecationWarning: old', 'warning'],
     ['0 failed, errors: 0', 'none'],

@@ -23,6 +23,11 @@ describe('tests', () => {
     expect(text).toContain('(31.00s)')
   })
 
+  it("keeps a build's ticks after a test run", () => {
+    const build = '✓ 78 modules transformed.\n✓ built in 409ms\n'
+    expect(condensed(times(150, (n) => `  ✓ ${word(n)} works`) + build)).toContain(build)
+  })
+
   it('does not take the remarks on a TAP failure for the heading of the next pass', () => {
     const passes = times(120, (n) => `ok ${n} ${word(n)} works`)
     expect(condensed(`${passes}not ok 121 sums\n# size is 99\n${passes}`)).toContain('# size is 99')

@@ -3,6 +3,7 @@ import { severityOf } from '../alarm.js'
 import { ends, groupBy } from '../collections.js'
 import { type Hints, isBlank, isOpen, type Line } from '../line.js'
 import { Budget, fromBothEnds } from './budget.js'
+import { examples, lastOfLongRuns } from './examples.js'
 import { listNames } from './names.js'
 import { byScore } from './outliers.js'
 import { listCutPlaces } from './places.js'
@@ -21,10 +22,9 @@ const RECORD_CHARS = 3000
 const SINGLE_CHARS = 12_000
 /** For lines like no others in a run of many tests. Away from any failure, they are mostly the names of passes. */
 const TEST_RUN_CHARS = 3000
-const EXAMPLE_CHARS = 1200
+const EXAMPLE_CHARS = 1800
 const NAME_CHARS = 1500
-const LONG_RUN = 20
-const MAX_OUTLIERS = 8
+const MAX_OUTLIERS = 12
 /** The score of a line that is one of a very few exceptions among many. */
 const STRIKING = 30
 
@@ -48,15 +48,6 @@ export function foldGeneral(all: Line[], { exitCode }: Hints): void {
   if (exitCode || errors.length > 0) listCutPlaces(all)
 }
 
-/** Where a count had got to: the last epoch, or the last row before a crash. */
-function lastOfLongRuns(kinds: Family[][]): Line[] {
-  const count = (kind: Family[]): number => kind.reduce((sum, { lines }) => sum + lines.length, 0)
-  const long = kinds.filter((kind) => count(kind) >= LONG_RUN).sort((a, b) => count(b) - count(a))
-  const lastOf = (kind: Family[]): Line =>
-    kind.map(({ lines }) => lines.at(-1)!).reduce((a, b) => (a.number > b.number ? a : b))
-  return long.slice(0, 2).map(lastOf)
-}
-
 function countsManyTests({ text }: Line): boolean {
   return /\b(?:[2-9]\d|\d{3,}) (?:tests?|examples|runs|specs|successes|scenarios)\b/.test(text)
 }
@@ -75,7 +66,7 @@ function keepOrdinary(lines: Line[], near: Map<Line, number>, room: number): { k
   const rare = [...ends(outliers.sort(byScore), MAX_OUTLIERS, 0), ...exceptions].map(({ line }) => line)
   new Budget(ODD_CHARS).keep(rare)
   const kinds = [...groupBy(routine, (family) => family.kind).values()]
-  new Budget(EXAMPLE_CHARS).keep(kinds.map((kind) => kind[0]!.lines[0]!).filter((line) => !measured.has(line)))
+  new Budget(EXAMPLE_CHARS).keep(examples(kinds, lines.length).filter((line) => !measured.has(line)))
   const loose = single.concat(families.flatMap((family) => (isTemplate(family) ? [] : family.lines)))
   new Budget(room).keep(fromBothEnds(loose.filter((line) => !measured.has(line)).sort((a, b) => a.number - b.number)))
   return { kinds, rare: rare.filter((line) => line.fate === 'keep') }

@@ -1,6 +1,7 @@
 import { commonFolder, listWithin } from '../collections.js'
 import { addDigest, type Line } from '../line.js'
 import { PREFIX } from '../marks.js'
+import { countOf } from './examples.js'
 import type { Family } from './templates.js'
 
 /** `Compiling x` and `[3/9] Linking y` tell of work in hand. `reformatted x` and a table's row are results. */
@@ -27,8 +28,7 @@ export function listNames(kinds: Family[][], total: number, room: number): void 
   for (const kind of kinds) {
     const example = kind[0]!.lines[0]!
     if (example.fate !== 'keep' || kind[0]!.variables === 0 || IN_PROGRESS.test(example.text)) continue
-    const count = kind.reduce((sum, { lines }) => sum + lines.length, 0)
-    if (count < total / 8) continue
+    if (countOf(kind) < total / 8) continue
     const names = hiddenNames(kind)
     const list = listOf(names, left)
     const size = list.length

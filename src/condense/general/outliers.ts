@@ -2,7 +2,9 @@ import { groupBy } from '../collections.js'
 
 /** Fewer values than this say too little about what is usual. */
 const MIN_VALUES = 10
-const MAX_PER_COLUMN = 5
+const MAX_PER_COLUMN = 8
+/** A rare code that occurs no more often than this is shown each time. */
+const FEW = 6
 /** A column with no more values than this is a code, such as an HTTP status, and not a measurement. */
 const MAX_CODES = 8
 
@@ -37,7 +39,9 @@ function rareCodes(values: Float64Array): Outlier[] {
   return [...groupBy(values.keys(), (index) => values[index]!)]
     .filter(([value, indexes]) => !Number.isNaN(value) && indexes.length <= values.length / 10)
     .flatMap(([, indexes]) =>
-      indexes.slice(0, indexes.length <= 3 ? 3 : 1).map((index) => ({ index, score: values.length / indexes.length })),
+      indexes
+        .slice(0, indexes.length <= FEW ? FEW : 1)
+        .map((index) => ({ index, score: values.length / indexes.length })),
     )
 }
 

@@ -69,6 +69,7 @@ export function isTemplate({ constants, words, variables }: Family): boolean {
 class TemplateFinder {
   private readonly fields: Fields
   private readonly offsets: Int32Array
+  private readonly leaves: Branch[] = []
   private readonly found: Templates = { families: [], odd: [], outliers: [], single: [] }
 
   constructor(private readonly lines: Line[]) {
@@ -84,6 +85,7 @@ class TemplateFinder {
     if (this.lines.length < MIN_FAMILY) return { ...this.found, single: this.lines }
     const rows = this.lines.map((_, row) => row)
     this.split({ rows, position: 0, constants: 0, words: 0, variables: 0, namePosition: END, kind: '' })
+    for (const siblings of groupBy(this.leaves, (leaf) => leaf.kind).values()) this.compareSiblings(siblings)
     return this.found
   }
 
@@ -97,6 +99,10 @@ class TemplateFinder {
     return field === END ? END : this.fields.hash[field]!
   }
 
+  private valueAt(row: number, position: number): number {
+    return this.fields.value[this.fieldAt(row, position)] ?? Number.NaN
+  }
+
   private textAt(row: number, position: number): string {
     const field = this.fieldAt(row, position)
     return field === END ? '' : this.lines[row]!.text.slice(this.fields.start[field], this.fields.end[field])
@@ -106,7 +112,7 @@ class TemplateFinder {
     const { rows, position } = branch
     const first = this.hashAt(rows[0]!, position)
     if (rows.every((row) => this.hashAt(row, position) === first)) {
-      this.followConstant(branch, rows, branch.kind)
+      this.followConstant(branch, rows, `${branch.kind} ${first}`)
       return
     }
     const groups = [...groupBy(rows, (row) => this.hashAt(row, position))]
@@ -154,13 +160,29 @@ class TemplateFinder {
     })
   }
 
-  private addFamily({ rows, constants, words, variables, kind, namePosition }: Branch): void {
+  private addFamily(leaf: Branch): void {
+    const { rows, constants, words, variables, kind, namePosition } = leaf
+    this.leaves.push(leaf)
     const names = (): string[] => (namePosition === END ? [] : rows.map((row) => this.textAt(row, namePosition)))
     this.found.families.push({ lines: rows.map((row) => this.lines[row]!), constants, words, variables, kind, names })
   }
 
+  /** A route that is always slow is usual among its own lines, and odd only beside the other routes. */
+  private compareSiblings(siblings: Branch[]): void {
+    if (siblings.length < MIN_FAMILY) return
+    for (let position = 0; position < siblings[0]!.position; position++) {
+      const middles = siblings.map(({ rows }) => {
+        const sample = rows.slice(0, 9).map((row) => ({ row, value: this.valueAt(row, position) }))
+        return sample.sort((a, b) => a.value - b.value)[sample.length >> 1]!
+      })
+      for (const { index, score } of findOutliers(Float64Array.from(middles, ({ value }) => value))) {
+        this.found.outliers.push({ line: this.lines[middles[index]!.row]!, score })
+      }
+    }
+  }
+
   private noteOutliers(rows: number[], position: number): void {
-    const valueAt = (row: number): number => this.fields.value[this.offsets[row]! + position]!
+    const valueAt = (row: number): number => this.valueAt(row, position)
     if (Number.isNaN(valueAt(rows[0]!)) && Number.isNaN(valueAt(rows[1]!))) return
     const values = new Float64Array(rows.length)
     for (let i = 0; i < rows.length; i++) values[i] = valueAt(rows[i]!)

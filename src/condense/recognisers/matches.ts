@@ -10,7 +10,7 @@ const CONTEXT = /^(?:--$|[^\s:]{1,300}-\d+-)/
 
 const WHOLE_CHARS = 12_000
 const SHOWN_CHARS = 7000
-const NAMED_CHARS = 4000
+const NAMED_CHARS = 6000
 /** A longer match is in a minified file. */
 const MAX_LINE_CHARS = 500
 

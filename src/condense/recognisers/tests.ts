@@ -51,7 +51,7 @@ const SLOW_MS = 1000
 
 export const recognisePasses: Recogniser = (all) => {
   const lines = all.filter(isReadable)
-  const passes = lines.filter(isPass)
+  const passes = withoutBuildSteps(lines.filter(isPass))
   if (passes.length < MIN_PASSES) return
   keep(passes[0]!)
   slowest(passes).forEach(keep)
@@ -77,6 +77,12 @@ function isPass({ text }: Line): boolean {
   return (
     PASS_START.test(text) || PASS_END.test(text.slice(-END_CHARS)) || (text.endsWith('%]') && PADDED_PASS.test(text))
   )
+}
+
+/** `✓ built in 2s` after a test run: a few ticks at the margin, where the tests' own are indented. */
+function withoutBuildSteps(passes: Line[]): Line[] {
+  const isStep = ({ text }: Line): boolean => /^[✓✔√] /.test(text) && !text.endsWith('ms)')
+  return passes.filter(isStep).length < MIN_PASSES ? passes.filter((line) => !isStep(line)) : passes
 }
 
 function isFail({ text }: Line): boolean {

@@ -12,7 +12,7 @@ const MIN_MEMBERS = 60
 const ODD_CHARS = 5000
 const NAMES_CHARS = 2000
 const ALARM_SCORE = 1e6
-const NAME_KEY = /^\.(?:metadata\.)?(?:title|name|full_name|path|filePath|key|login)$/i
+const NAME_KEY = /^\.(?:metadata\.)?(?:title|name|full_name|tag_name|path|filePath|key|login)$/i
 
 /** A stretch of items that is left out. */
 export interface Omission {
