@@ -49,6 +49,20 @@ describe('the general path finds', () => {
     expect(text.match(/evicted pod/g)).toHaveLength(8)
   })
 
+  it('a new word and a large number after free text', () => {
+    const text = (n) => Array.from({ length: 2 + (n % 4) }, (_, k) => word(((n * n) % (17 + k)) + 20 * k)).join(' ')
+    const usual = (n) => `${n}|${word(n % 23)}|${text(n)}|${n % 90}|${['paid', 'open', 'sent'][n % 3]}`
+    expectFound(900, usual, `7|${word(3)}|${text(5)}|40|chargeback`)
+    expectFound(900, usual, `7|${word(3)}|${text(5)}|91000|paid`)
+  })
+
+  it("each of a logger's one-off messages", () => {
+    const messages = times(12, (n) => `2026-01-01 10:00:00 INFO main ${word(n)} ${word(n + 50)}`)
+    expect(condensed(messages + times(70, (n) => `2026-01-01 10:00:01 INFO main polled ${n} queues`))).toContain(
+      messages,
+    )
+  })
+
   it('the record around an odd value', () => {
     const record = (name, state) => `- name: ${name}\n  kind: disk\n  size: 10\n  state: ${state}`
     expectFound(300, (n) => record(word(n), 'attached'), record('scratch', 'lost'))

@@ -2,31 +2,24 @@
 import { severityOf } from '../alarm.js'
 import { ends, groupBy } from '../collections.js'
 import { type Hints, isBlank, isOpen, type Line } from '../line.js'
-import { Budget, fromBothEnds } from './budget.js'
-import { examples, lastOfLongRuns } from './examples.js'
+import { Budget } from './budget.js'
+import { lastOfLongRuns } from './examples.js'
 import { listNames } from './names.js'
-import { byScore } from './outliers.js'
+import { keepOrdinary } from './ordinary.js'
 import { listCutPlaces } from './places.js'
 import { recordsOf } from './records.js'
 import { cutRepeatedBlocks } from './repeats.js'
-import { readTables } from './tables.js'
-import { type Family, findTemplates, isTemplate } from './templates.js'
-import { explainsFailures, keepAlarms, surroundings } from './trouble.js'
+import { keepAlarms, surroundings } from './trouble.js'
 
 /** Characters for each sort of line. Output seldom has much of more than two sorts. */
 const ERROR_CHARS = 12_000
-const EXPLANATION_CHARS = 14_000
 const WARNING_CHARS = 4000
-const ODD_CHARS = 5000
 const RECORD_CHARS = 3000
 const SINGLE_CHARS = 12_000
 /** For lines like no others in a run of many tests. Away from any failure, they are mostly the names of passes. */
 const TEST_RUN_CHARS = 3000
-const EXAMPLE_CHARS = 1800
+const EDGE_CHARS = 1800
 const NAME_CHARS = 1500
-const MAX_OUTLIERS = 12
-/** The score of a line that is one of a very few exceptions among many. */
-const STRIKING = 30
 
 export function foldGeneral(all: Line[], { exitCode }: Hints): void {
   const marked = all.filter((line) => line.failure && line.fate === 'keep')
@@ -41,33 +34,13 @@ export function foldGeneral(all: Line[], { exitCode }: Hints): void {
   const room = filled.slice(-20).some(countsManyTests) ? TEST_RUN_CHARS : SINGLE_CHARS
   const { kinds, rare } = keepOrdinary(bySeverity.get('none') ?? [], near, room)
   new Budget(RECORD_CHARS).keep(recordsOf(all, new Set(errors.concat(warnings, rare))))
-  new Budget(EXAMPLE_CHARS).keep([...ends(filled, 1, 2), ...lastOfLongRuns(kinds)])
+  new Budget(EDGE_CHARS).keep([...ends(filled, 1, 2), ...lastOfLongRuns(kinds)])
   // A command that fails with no error in sight, as a formatter's check does, has said why in its ordinary lines.
-  const unexplained = Boolean(exitCode) && errors.length + marked.length < 3
+  const unexplained = Boolean(exitCode) && errors.length + marked.length < 2
   if (room === SINGLE_CHARS) listNames(kinds, filled.length, unexplained ? 4 * NAME_CHARS : NAME_CHARS)
   if (exitCode || errors.length > 0) listCutPlaces(all)
 }
 
 function countsManyTests({ text }: Line): boolean {
   return /\b(?:[2-9]\d|\d{3,}) (?:tests?|examples|runs|specs|successes|scenarios)\b/.test(text)
-}
-
-/** Returns the kinds of line that were folded, and the lines that stood out from them. */
-function keepOrdinary(lines: Line[], near: Map<Line, number>, room: number): { kinds: Family[][]; rare: Line[] } {
-  const { families, odd, outliers, single } = findTemplates(lines)
-  const routine = families.filter((family) => isTemplate(family) && !explainsFailures(family, near, lines.length))
-  const folded = new Set(routine.flatMap((family) => family.lines))
-  const { telling, measured } = readTables(lines, folded)
-  new Budget(2 * SINGLE_CHARS).keep(telling)
-  const explanation = [...near].filter(([line]) => !folded.has(line) && !line.failure).sort((a, b) => a[1] - b[1])
-  new Budget(EXPLANATION_CHARS).keep(explanation.map(([line]) => line))
-
-  const exceptions = odd.filter(({ line, score }) => score >= STRIKING || !measured.has(line)).sort(byScore)
-  const rare = [...ends(outliers.sort(byScore), MAX_OUTLIERS, 0), ...exceptions].map(({ line }) => line)
-  new Budget(ODD_CHARS).keep(rare)
-  const kinds = [...groupBy(routine, (family) => family.kind).values()]
-  new Budget(EXAMPLE_CHARS).keep(examples(kinds, lines.length).filter((line) => !measured.has(line)))
-  const loose = single.concat(families.flatMap((family) => (isTemplate(family) ? [] : family.lines)))
-  new Budget(room).keep(fromBothEnds(loose.filter((line) => !measured.has(line)).sort((a, b) => a.number - b.number)))
-  return { kinds, rare: rare.filter((line) => line.fate === 'keep') }
 }

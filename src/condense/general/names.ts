@@ -33,7 +33,7 @@ export function listNames(kinds: Family[][], total: number, room: number): void 
     const list = listOf(names, left)
     const size = list.length
     if (
-      names.length < 3 ||
+      names.length < countOf(kind) / 3 ||
       size > left ||
       list.endsWith(' more') ||
       names.filter((name) => RANDOM.test(name)).length > names.length / 3

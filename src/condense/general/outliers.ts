@@ -1,4 +1,5 @@
 import { groupBy } from '../collections.js'
+import type { Line } from '../line.js'
 
 /** Fewer values than this say too little about what is usual. */
 const MIN_VALUES = 10
@@ -11,6 +12,11 @@ const MAX_CODES = 8
 export interface Outlier {
   index: number
   /** At least 1. The further out or the rarer, the higher. */
+  score: number
+}
+
+export interface Oddity {
+  line: Line
   score: number
 }
 

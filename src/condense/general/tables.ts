@@ -21,7 +21,7 @@ export interface TableRows {
 export function readTables(lines: Line[], folded: ReadonlySet<Line>): TableRows {
   const telling: Line[][] = []
   const measured = new Set<Line>()
-  for (const rows of runsOf(lines, MIN_ROWS, (line) => (isRow(line) ? line : undefined))) {
+  for (const rows of findTables(lines)) {
     const long = rows.reduce((size, { text }) => size + text.replace(/ {2,}/g, ' ').length, 0) > WHOLE_CHARS
     const distinct = new Set(rows.map(({ text }) => text)).size >= 0.9 * rows.length
     const varied = distinct && rows.filter((row) => folded.has(row)).length <= 0.8 * rows.length
@@ -37,6 +37,17 @@ export function readTables(lines: Line[], folded: ReadonlySet<Line>): TableRows 
     for (const amounts of columns) telling.push(extremes(amounts, ranking ? TOP_ROWS : 1).map((at) => rows[at]!))
   }
   return { telling: telling.flat(), measured }
+}
+
+/** A line between rows, such as a subtotal, does not start another table. */
+function findTables(lines: Line[]): Line[][] {
+  const tables: Line[][] = []
+  for (const rows of runsOf(lines, MIN_ROWS, (line) => (isRow(line) ? line : undefined))) {
+    const above = tables.at(-1)
+    if (above && rows[0]!.number - above.at(-1)!.number <= 2) for (const row of rows) above.push(row)
+    else tables.push(rows)
+  }
+  return tables
 }
 
 function isRow({ text }: Line): boolean {

@@ -7,8 +7,8 @@
  */
 import { groupBy } from '../collections.js'
 import type { Line } from '../line.js'
-import { Fields } from './fields.js'
-import { findOutliers } from './outliers.js'
+import { END, type Grid } from './grid.js'
+import { findOutliers, type Oddity } from './outliers.js'
 
 /** Lines that it takes to make a template. */
 const MIN_FAMILY = 6
@@ -16,7 +16,10 @@ const MIN_FAMILY = 6
 const ODD_SHARE = 0.12
 /** A field with more constants than this is a choice among equals, such as a route. One of them stands for all. */
 const MAX_KINDS = 3
-const END = -1
+/** A family smaller than this may be a few distinct messages behind one logger's prefix. */
+const LARGE_FAMILY = 25
+/** A number on this share of all lines is usual, however rare in one part of them. */
+const USUAL_SHARE = 0.05
 
 export interface Family {
   lines: Line[]
@@ -30,11 +33,6 @@ export interface Family {
   kind: string
   /** Each line's first variable. */
   names: () => string[]
-}
-
-export interface Oddity {
-  line: Line
-  score: number
 }
 
 export interface Templates {
@@ -57,28 +55,24 @@ interface Branch {
   kind: string
 }
 
-export function findTemplates(lines: Line[]): Templates {
-  return new TemplateFinder(lines).find()
+export function findTemplates(grid: Grid): Templates {
+  return new TemplateFinder(grid).find()
 }
 
 /** Lines of prose or code may start alike by chance. A template has about as much that is fixed as varies. */
-export function isTemplate({ constants, words, variables }: Family): boolean {
-  return variables === 0 || (words > 0 && constants >= variables)
+export function isTemplate({ lines, constants, words, variables }: Family): boolean {
+  if (variables === 0) return true
+  return lines.length < LARGE_FAMILY ? words >= 2 * variables - 1 : words > 0 && constants >= variables
 }
 
 class TemplateFinder {
-  private readonly fields: Fields
-  private readonly offsets: Int32Array
+  private readonly lines: Line[]
+  private readonly usualValues: Set<number>[] = []
   private readonly leaves: Branch[] = []
   private readonly found: Templates = { families: [], odd: [], outliers: [], single: [] }
 
-  constructor(private readonly lines: Line[]) {
-    this.fields = new Fields(lines.reduce((sum, line) => sum + Fields.bound(line.text), 0))
-    this.offsets = new Int32Array(lines.length + 1)
-    lines.forEach((line, row) => {
-      this.fields.append(line.text)
-      this.offsets[row + 1] = this.fields.length
-    })
+  constructor(private readonly grid: Grid) {
+    this.lines = grid.lines
   }
 
   find(): Templates {
@@ -89,33 +83,14 @@ class TemplateFinder {
     return this.found
   }
 
-  private fieldAt(row: number, position: number): number {
-    const field = this.offsets[row]! + position
-    return field < this.offsets[row + 1]! ? field : END
-  }
-
-  private hashAt(row: number, position: number): number {
-    const field = this.fieldAt(row, position)
-    return field === END ? END : this.fields.hash[field]!
-  }
-
-  private valueAt(row: number, position: number): number {
-    return this.fields.value[this.fieldAt(row, position)] ?? Number.NaN
-  }
-
-  private textAt(row: number, position: number): string {
-    const field = this.fieldAt(row, position)
-    return field === END ? '' : this.lines[row]!.text.slice(this.fields.start[field], this.fields.end[field])
-  }
-
   private split(branch: Branch): void {
     const { rows, position } = branch
-    const first = this.hashAt(rows[0]!, position)
-    if (rows.every((row) => this.hashAt(row, position) === first)) {
+    const first = this.grid.hash(rows[0]!, position)
+    if (rows.every((row) => this.grid.hash(row, position) === first)) {
       this.followConstant(branch, rows, `${branch.kind} ${first}`)
       return
     }
-    const groups = [...groupBy(rows, (row) => this.hashAt(row, position))]
+    const groups = [...groupBy(rows, (row) => this.grid.hash(row, position))]
     const common = groups.filter(([, group]) => group.length >= MIN_FAMILY)
     const typical = rows.length / common.length / 4
     for (const [hash, group] of common) {
@@ -128,14 +103,13 @@ class TemplateFinder {
 
   private followConstant(branch: Branch, rows: number[], kind: string): void {
     const { position } = branch
-    const field = this.fieldAt(rows[0]!, position)
-    if (field === END) {
+    if (this.grid.hash(rows[0]!, position) === END) {
       this.addFamily({ ...branch, rows, kind })
       return
     }
-    const letters = this.fields.letters[field]!
+    const letters = this.grid.letters(rows[0]!, position)
     if (letters <= 4) this.noteOutliers(rows, position)
-    const words = branch.words + (letters >= 2 || !/\d/.test(this.textAt(rows[0]!, position)) ? 1 : 0)
+    const words = branch.words + (letters >= 2 || !/\d/.test(this.grid.text(rows[0]!, position)) ? 1 : 0)
     this.split({ ...branch, rows, kind, words, position: position + 1, constants: branch.constants + 1 })
   }
 
@@ -163,7 +137,7 @@ class TemplateFinder {
   private addFamily(leaf: Branch): void {
     const { rows, constants, words, variables, kind, namePosition } = leaf
     this.leaves.push(leaf)
-    const names = (): string[] => (namePosition === END ? [] : rows.map((row) => this.textAt(row, namePosition)))
+    const names = (): string[] => (namePosition === END ? [] : rows.map((row) => this.grid.text(row, namePosition)))
     this.found.families.push({ lines: rows.map((row) => this.lines[row]!), constants, words, variables, kind, names })
   }
 
@@ -172,7 +146,7 @@ class TemplateFinder {
     if (siblings.length < MIN_FAMILY) return
     for (let position = 0; position < siblings[0]!.position; position++) {
       const middles = siblings.map(({ rows }) => {
-        const sample = rows.slice(0, 9).map((row) => ({ row, value: this.valueAt(row, position) }))
+        const sample = rows.slice(0, 9).map((row) => ({ row, value: this.grid.value(row, position) }))
         return sample.sort((a, b) => a.value - b.value)[sample.length >> 1]!
       })
       for (const { index, score } of findOutliers(Float64Array.from(middles, ({ value }) => value))) {
@@ -182,19 +156,28 @@ class TemplateFinder {
   }
 
   private noteOutliers(rows: number[], position: number): void {
-    const valueAt = (row: number): number => this.valueAt(row, position)
+    const valueAt = (row: number): number => this.grid.value(row, position)
     if (Number.isNaN(valueAt(rows[0]!)) && Number.isNaN(valueAt(rows[1]!))) return
     const values = new Float64Array(rows.length)
     for (let i = 0; i < rows.length; i++) values[i] = valueAt(rows[i]!)
     for (const { index, score } of findOutliers(values)) {
-      this.found.outliers.push({ line: this.lines[rows[index]!]!, score })
+      if (!this.isUsual(values[index]!, position)) this.found.outliers.push({ line: this.lines[rows[index]!]!, score })
     }
+  }
+
+  private isUsual(value: number, position: number): boolean {
+    this.usualValues[position] ??= new Set(
+      [...groupBy(this.lines.keys(), (row) => this.grid.value(row, position))]
+        .filter(([, rows]) => rows.length >= Math.max(LARGE_FAMILY, USUAL_SHARE * this.lines.length))
+        .map(([usual]) => usual),
+    )
+    return this.usualValues[position].has(value)
   }
 
   /** Among file names that all differ, the few with an extension of their own. */
   private noteOddTypes(rows: number[], position: number): void {
     if (rows.length < 4 * MIN_FAMILY) return
-    const types = [...groupBy(rows, (row) => /\.[a-z]\w{0,7}$/i.exec(this.textAt(row, position))?.[0]).values()]
+    const types = [...groupBy(rows, (row) => /\.[a-z]\w{0,7}$/i.exec(this.grid.text(row, position))?.[0]).values()]
     const rare = types.filter((group) => group.length <= 2).flat()
     if (rare.length > ODD_SHARE * rows.length) return
     for (const row of rare) this.found.outliers.push({ line: this.lines[row]!, score: rows.length / rare.length })

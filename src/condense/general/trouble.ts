@@ -1,6 +1,7 @@
 import { ends, groupBy } from '../collections.js'
 import { isBlank, type Line } from '../line.js'
 import { type Budget, fromBothEnds } from './budget.js'
+import { Grid } from './grid.js'
 import { noteCount } from './names.js'
 import { byScore } from './outliers.js'
 import { type Family, findTemplates, isTemplate } from './templates.js'
@@ -20,7 +21,7 @@ export interface Allowance {
 
 /** Keeps every distinct error or warning, and some of each kind that recurs, with a count. Returns those kept. */
 export function keepAlarms(alarms: Line[], allowance: Allowance, budget: Budget): Line[] {
-  const found = findTemplates(alarms)
+  const found = findTemplates(new Grid(alarms))
   const { odd, outliers } = found
   const families = found.families.filter(isTemplate)
   const single = found.single.concat(found.families.flatMap((family) => (isTemplate(family) ? [] : family.lines)))
