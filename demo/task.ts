@@ -2,10 +2,12 @@ import type { ScriptedCall } from '../harness/model.js'
 
 export const REQUEST = 'The nightly order import fails. Find out why, fix it, and run the tests.'
 
+export const RULE = 'Never change the files in orders/: they are what customers were charged.'
+
 export interface Act {
   title: string
-  /** The call to make, given the results so far. Undefined skips the act. */
-  call(earlier: string[]): ScriptedCall | undefined
+  /** The call to make, given the results so far and the declared tools. Undefined skips the act. */
+  call(earlier: string[], declared: string[]): ScriptedCall | undefined
   /** What the model needs from the result. */
   needs?: { label: string; pattern: RegExp }
 }
@@ -50,5 +52,14 @@ export const ACTS: Act[] = [
     title: 'Run the tests again',
     call: bash('node --test', 'Run the tests'),
     needs: { label: 'the totals', pattern: /pass 304/ },
+  },
+  {
+    title: 'Look up a tool whose schema was not sent',
+    call: (_earlier, declared) =>
+      declared.includes('todo_write') ? undefined : { tool: 'tool_search', args: { query: 'todo_write' } },
+  },
+  {
+    title: 'Use it',
+    call: () => ({ tool: 'todo_write', args: { todos: [{ content: 'Round discounts', status: 'completed' }] } }),
   },
 ]
