@@ -1,5 +1,5 @@
+import { isFeature } from '../config/features.js'
 import { winnowVersion } from '../config/package.js'
-import { isFeature } from '../config/switches.js'
 import { type Check, runCheck } from './doctor/check.js'
 import { FEATURE_CHECKS } from './doctor/features.js'
 import { GROUND_CHECKS } from './doctor/ground.js'

@@ -1,8 +1,7 @@
-import { FEATURES, type Feature } from '../config/features.js'
+import { FEATURES, type Feature, isFeature } from '../config/features.js'
 import { DISABLE_VARIABLE, loadSettings } from '../config/load.js'
 import { suggest } from '../config/nearest.js'
 import { saveSwitches } from '../config/save.js'
-import { isFeature } from '../config/switches.js'
 import type { CommandContext, Report, WinnowCommand } from './types.js'
 
 const WAITS = 'This waits for the next conversation, because a change to the tool list would cost the cached history.'

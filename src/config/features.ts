@@ -16,3 +16,7 @@ export const FEATURE_DEFAULTS = {
 export type Feature = keyof typeof FEATURE_DEFAULTS
 
 export const FEATURES = Object.keys(FEATURE_DEFAULTS) as Feature[]
+
+export function isFeature(name: string): name is Feature {
+  return Object.hasOwn(FEATURE_DEFAULTS, name)
+}

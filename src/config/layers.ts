@@ -1,5 +1,5 @@
+import { isFeature } from './features.js'
 import type { KeyPath } from './shape.js'
-import { isFeature } from './switches.js'
 
 export type Tree = Record<string, unknown>
 

@@ -1,11 +1,10 @@
-import { FEATURES, type Feature } from './features.js'
+import { FEATURES, type Feature, isFeature } from './features.js'
 import { configPath, parseConfig, readConfigFile } from './file.js'
 import { expandSwitches, isTree, type Layer, tidy, valueAt } from './layers.js'
 import { suggest } from './nearest.js'
 import { quote } from './problems.js'
 import type { Settings } from './schema.js'
 import { keysAt } from './shape.js'
-import { isFeature } from './switches.js'
 import { validate } from './validate.js'
 
 export interface SettingsSources {

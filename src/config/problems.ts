@@ -1,8 +1,8 @@
 // Words for what is wrong with a setting, and for what was probably meant.
 import type { $ZodIssue } from 'zod/v4/core'
+import { isFeature } from './features.js'
 import { isSlipFor, nameDistance, suggest } from './nearest.js'
 import { type KeyPath, keysAt, settingNames } from './shape.js'
-import { isFeature } from './switches.js'
 
 const TYPE_NAMES: Record<string, string> = {
   boolean: 'true or false',
@@ -21,7 +21,7 @@ export function quote(value: unknown): string {
   return text.length > MAX_QUOTED_LENGTH ? `${text.slice(0, MAX_QUOTED_LENGTH)}…` : text
 }
 
-export function nameOf(path: KeyPath): string {
+function nameOf(path: KeyPath): string {
   const steps = path.map((key) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`))
   return quote(steps.join('').slice(1))
 }

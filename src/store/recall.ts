@@ -9,7 +9,7 @@ import { contentId, ID_LENGTH } from './content-id.js'
 /** From this size on, hashing runs off the main thread. SHA-256 takes about a millisecond for it. */
 const ASYNC_HASH_BYTES = 1 << 20
 
-export class RecallError extends Error {
+class RecallError extends Error {
   override name = 'RecallError'
   constructor(
     readonly code: 'INVALID_ID' | 'GONE' | 'DAMAGED',

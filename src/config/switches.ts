@@ -1,5 +1,0 @@
-import { FEATURE_DEFAULTS, type Feature } from './features.js'
-
-export function isFeature(name: string): name is Feature {
-  return Object.hasOwn(FEATURE_DEFAULTS, name)
-}
