@@ -9,13 +9,13 @@ import { ensureFixture } from '../harness/fixtures.js'
 import { run } from '../harness/process.js'
 import { openWorkspace, rgCommand, type Shell } from '../src/index.js'
 
-const FILES = Number(process.argv[2] ?? 1000)
+const FILES = Number(process.argv[2] ?? 2000)
 const ROUNDS = 7
 const TARGET = 50
 /** just-bash's `rg` is smart-case unless it gets `-s`, which is much faster. */
 const SEARCHES = [
   { pattern: 'needle', flags: '' },
-  { pattern: 'needle', flags: '-s' },
+  { pattern: 'needle', flags: '-s ' },
   { pattern: String.raw`function\s+\w+7Handler`, flags: '' },
 ]
 
@@ -47,7 +47,7 @@ async function memory(): Promise<void> {
   const [stock, shadowed] = [[], [rgCommand()]].map((customCommands) => new Bash({ fs, cwd: '/work', customCommands }))
   const rows = []
   for (const { pattern, flags } of SEARCHES) {
-    const command = `rg ${flags} '${pattern}'`
+    const command = `rg ${flags}'${pattern}'`
     const count = async (bash: typeof stock): Promise<number> =>
       (await bash.exec(command)).stdout.split('\n').length - 1
     const theirs = await timed(3, () => count(stock))

@@ -41,8 +41,10 @@ export function locateScript({ root, deny, allowOutsideRoot }: Boundary, path: s
   return `target=${quote(argumentFor(path))}; deny=${quote(denyRules(parseGlobList(deny)))}
 cd -P ${quote(root)} || exit 0
 root=\${PWD%/}/; value root "$root"
-[ -e "$target" ] || exit 0
 case $target in (/*) base=$target;; (*) base=$root$target;; esac
+if [ ! -e "$base" ]; then
+  until cd -P "$base/" 2>/dev/null; do base=\${base%/*}; done; value nearest "\${PWD%/}/"; exit 0
+fi
 if [ -d "$base" ]; then
   target=\${target%/}/
   cd -P "$base" || exit 1; base=\${PWD%/}/
@@ -61,7 +63,7 @@ export target guarded deny`
 export function readPlace({ fields }: Answer, boundary: Boundary, path: string | undefined): Located {
   const [root, base] = [fields.get('root'), fields.get('base')]
   if (root === undefined) throw notFound(boundary.root)
-  if (base === undefined) throw missing(boundary, path, root)
+  if (base === undefined) throw missing(boundary, path, { root, base: fields.get('nearest')! })
   return settle(boundary, path, { root, base })
 }
 

@@ -9,7 +9,7 @@ import { compilePattern } from '../pattern/compile.js'
 import { checkCount, checkFlag, checkGlob, checkGrep } from '../query.js'
 import { RunningQueries } from '../running.js'
 import { fromBytePath } from '../select/byte-path.js'
-import { missing, notFound } from '../tree/place.js'
+import { notFound } from '../tree/place.js'
 import type {
   GlobQuery,
   GrepQuery,
@@ -122,7 +122,7 @@ class RemoteWorkspace implements Workspace {
   }
 
   private ask({ path, script }: RemoteQuery<unknown>, settings: string, signal: AbortSignal): Promise<Answer> {
-    if (path?.includes('\0')) throw missing(this.boundary, path)
+    if (path?.includes('\0')) throw notFound(path)
     return this.channel.run(`${settings}\n${locateScript(this.boundary, path)}\n${script}`, signal)
   }
 

@@ -27,9 +27,9 @@ function within(root: BytePath, path: BytePath): BytePath | undefined {
   return asFolder(path).startsWith(asFolder(root)) ? path.slice(asFolder(root).length) : undefined
 }
 
-function lexicalPath(boundary: Boundary, path: string, realRoot?: BytePath): BytePath | undefined {
+function lexicalPath(boundary: Boundary, path: string, realRoot: BytePath): BytePath | undefined {
   const from = (root: BytePath): BytePath | undefined => within(root, posix.resolve(root, toBytePath(path)))
-  return (realRoot === undefined ? undefined : from(realRoot)) ?? from(toBytePath(boundary.root))
+  return from(realRoot) ?? from(toBytePath(boundary.root))
 }
 
 export function notFound(path: string): SearchError {
@@ -44,10 +44,13 @@ function outside(path: string, root: string): SearchError {
   return new SearchError('OUTSIDE_ROOT', `${path} lies outside the workspace. Give a path inside ${root}.`)
 }
 
-/** The error for a path that leads nowhere. It does not tell whether something outside the root exists. */
-export function missing(boundary: Boundary, path = '.', realRoot?: BytePath): SearchError {
-  const isOutside = !boundary.allowOutsideRoot && lexicalPath(boundary, path, realRoot) === undefined
-  return isOutside ? outside(path, boundary.root) : notFound(path)
+/**
+ * The error for a path that leads nowhere. Its `base` is the last folder on the way that exists, so that the answer
+ * does not tell what there is outside the root.
+ */
+export function missing(boundary: Boundary, path = '.', { root, base }: RealPaths): SearchError {
+  const isOutside = lexicalPath(boundary, path, root) === undefined || within(root, base) === undefined
+  return isOutside && !boundary.allowOutsideRoot ? outside(path, boundary.root) : notFound(path)
 }
 
 /** Throws `OUTSIDE_ROOT`, or `PATH_NOT_FOUND` for what the deny list covers. */

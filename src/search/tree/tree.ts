@@ -17,6 +17,8 @@ export interface Tree {
   locate(path: string | undefined): Promise<Located & { gitHome?: GitHome }>
   /** `folder` ends in `/`. Symlinks among its entries are not followed. */
   list(folder: BytePath): Promise<TreeEntry[]>
+  /** Every folder that has entries, if it is quicker to list them all at once than one by one. */
+  listAll?(): Map<BytePath, TreeEntry[]> | undefined
   /** Follows symlinks. */
   stat(path: BytePath): Promise<{ kind: Kind; modifiedMs: number }>
   read(path: BytePath): Promise<Uint8Array>

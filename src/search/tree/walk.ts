@@ -24,6 +24,7 @@ export class Walk {
   private readonly skipped: Skipped[] = []
   private readonly log = new PassedOverLog()
   private readonly ignores: Ignores
+  private listed: Map<BytePath, TreeEntry[]> | undefined
   private turnEnds = performance.now() + TURN_MS
 
   constructor(
@@ -39,6 +40,7 @@ export class Walk {
     const { base, start } = this.place
     if (!base.endsWith('/')) return visit('', 'file')
     const scope = this.selection.noIgnore ? IgnoreScope.EMPTY : await this.ignores.at(base, start.spelled, requireGit)
+    this.listed = this.tree.listAll?.()
     await this.folder('', 0, await this.list(''), scope, Filter.at(start, this.selection), visit)
   }
 
@@ -71,7 +73,8 @@ export class Walk {
   private async list(folder: BytePath): Promise<TreeEntry[]> {
     await this.pace()
     try {
-      return (await this.tree.list(this.place.base + folder)).sort(byName)
+      const path = this.place.base + folder
+      return (this.listed ? (this.listed.get(path) ?? []) : await this.tree.list(path)).sort(byName)
     } catch (error) {
       this.skip(folder, error)
       return []
@@ -97,9 +100,9 @@ export class Walk {
       if (decision !== 'take' || !isFolder) continue
 
       const inner = `${folder}${name}/`
-      const listed = await this.list(inner)
-      const rules = this.selection.noIgnore ? undefined : await this.ignores.of(this.place.base + inner, listed)
-      await this.folder(inner, depth + 1, listed, scope.enter(name, rules), filter.enter(name), visit)
+      const inside = await this.list(inner)
+      const rules = this.selection.noIgnore ? undefined : await this.ignores.of(this.place.base + inner, inside)
+      await this.folder(inner, depth + 1, inside, scope.enter(name, rules), filter.enter(name), visit)
     }
   }
 }

@@ -4,6 +4,7 @@ import { type BytePath, fromBytePath, toBytePath } from '../select/byte-path.js'
 import { asFolder, type Located, missing, notFound, settle } from '../tree/place.js'
 import { isMissing, type Kind, reasonOf, type Tree, type TreeEntry } from '../tree/tree.js'
 import type { FileKind, FileStat, FileSystem } from './file-system.js'
+import { memoryFolders } from './memory-folders.js'
 
 /** As on Linux. */
 const MAX_LINKS = 40
@@ -32,7 +33,7 @@ export class VirtualTree implements Tree {
     const root = await this.resolve('/', toBytePath(boundary.root), true)
     if (!root?.endsWith('/')) throw notFound(boundary.root)
     const base = await this.resolve(root, toBytePath(path ?? ''), false)
-    if (base === undefined) throw missing(boundary, path, root)
+    if (base === undefined) throw missing(boundary, path, { root, base: await this.nearestFolder(root, path ?? '') })
     return settle(boundary, path, { root, base })
   }
 
@@ -48,6 +49,10 @@ export class VirtualTree implements Tree {
       entries.push(...(await Promise.all(names.slice(at, at + PARALLEL_STATS).map((name) => this.entry(folder, name)))))
     }
     return entries
+  }
+
+  listAll(): Map<BytePath, TreeEntry[]> | undefined {
+    return memoryFolders(this.fs)
   }
 
   async stat(path: BytePath): Promise<{ kind: Kind; modifiedMs: number }> {
@@ -125,6 +130,16 @@ export class VirtualTree implements Tree {
       if (isMissing(error)) return undefined
       throw new SearchError('UNAVAILABLE', `Cannot read ${fromBytePath(path)}: ${reasonOf(error)}`, { cause: error })
     }
+  }
+
+  private async nearestFolder(root: BytePath, path: string): Promise<BytePath> {
+    let folder = path.startsWith('/') ? '/' : root
+    for (const name of toBytePath(path).split('/')) {
+      const next = await this.resolve(folder, name, false)
+      if (!next?.endsWith('/')) break
+      folder = next
+    }
+    return folder
   }
 
   private async readLink(link: BytePath): Promise<BytePath | undefined> {

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest'
 import { openWorkspace } from '../../../src/index.js'
+import { memoryFolders } from '../../../src/search/virtual/memory-folders.js'
 import { virtualPackages } from '../../support/workspaces/virtual.js'
 
 const { InMemoryFs } = await virtualPackages()
@@ -20,6 +21,20 @@ it('needs only three methods, and then tells a symlink cycle from folders that s
     total: 4,
     skipped: [],
   })
+})
+
+it('lists an InMemoryFs in one pass, but never behind the back of a subclass or a patch', async () => {
+  const files = { '/w/a': 'needle', '/w/private/b': 'needle' }
+  expect(memoryFolders(new InMemoryFs(files)).get('/w/private/')).toEqual([{ name: 'b', kind: 'file' }])
+  class Filtered extends InMemoryFs {
+    async readdirWithFileTypes(path) {
+      return (await super.readdirWithFileTypes(path)).filter(({ name }) => name !== 'private')
+    }
+  }
+  const { readdirWithFileTypes } = Filtered.prototype
+  for (const fs of [new Filtered(files), Object.assign(new InMemoryFs(files), { readdirWithFileTypes })]) {
+    expect(await paths(await openWorkspace({ root: '/w', fs }))).toEqual(['a'])
+  }
 })
 
 it('refuses a symlink as path if it cannot tell where that leads', async () => {
