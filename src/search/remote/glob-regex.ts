@@ -1,66 +1,40 @@
-// Globs as awk regexes, for what ripgrep cannot match itself: find's pattern and the deny list. Awks disagree about
-// escapes and about bytes that are not ASCII, so the regexes hold neither: they match a percent-encoded path.
-import type { BytePath } from '../select/byte-path.js'
-import type { Token } from '../select/glob.js'
-import type { Rule } from '../select/glob-set.js'
+// Globs as awk regexes, for what ripgrep cannot match itself: find's pattern and the deny list. They are literals in the
+// program, because BusyBox compiles any other regex at each use. Awks disagree about escapes and about bytes that are not
+// ASCII, so the regexes hold neither: they match a percent-encoded path that has a comma for each `/`.
+import { SLASH, type Token } from '../select/glob.js'
+import { parseGlobList } from '../select/rules.js'
 import { AWK_ENCODE } from './frame.js'
 
-const PLAIN = /[A-Za-z0-9_./]/
-const ANY_BUT_SLASH = '([^/%]|%..)'
-const HEX_DIGITS = [...'0123456789ABCDEF']
+const ANY_BUT_SLASH = '([^,%]|%..)'
 
-/** `plain(path)` encodes a path for these regexes. `denied(path, isFolder)` takes one from the start of the walk. */
-export const AWK_GLOBS = `${AWK_ENCODE}
-function plain(path) { return encode(path, "[^A-Za-z0-9_./%]") }
-BEGIN { rules = split(ENVIRON["deny"], rule, " "); for (i = 1; i <= rules; i++) regex[i] = substr(rule[i], 3) }
-function refused(path, isFolder,   i) {
-  for (i = rules; i > 0; i--)
-    if ((isFolder || substr(rule[i], 2, 1) == "a") && path ~ regex[i]) return substr(rule[i], 1, 1) == "-"
-  return 0
-}
-function denied(path, isFolder,   names, count, i, above) {
-  if (!rules) return 0
-  count = split(plain(ENVIRON["guarded"] path), names, "/")
-  for (i = 1; i < count; i++) {
-    if (names[i] == "") continue
-    above = above names[i]
-    if (!(above in verdict)) verdict[above] = refused(above, 1)
-    if (verdict[above]) return 1
-    above = above "/"
-  }
-  return refused(above names[count], isFolder)
-}`
-
-function hex(byte: number): string {
-  return byte.toString(16).toUpperCase().padStart(2, '0')
-}
-
-function byteRegex(byte: number): string {
-  const char: BytePath = String.fromCharCode(byte)
-  return char === '.' ? '[.]' : PLAIN.test(char) ? char : `%${hex(byte)}`
+/** What stands for a byte in an encoded path. */
+function encoded(byte: number): string {
+  const char = String.fromCharCode(byte)
+  if (byte === SLASH) return ','
+  return /[A-Za-z0-9_.]/.test(char) ? char : `%${byte.toString(16).toUpperCase().padStart(2, '0')}`
 }
 
 function classRegex(accepts: (byte: number) => boolean): string {
   const bytes = Array.from({ length: 255 }, (_, i) => i + 1).filter(accepts)
-  if (bytes.length === 254 && !accepts(0x2f)) return ANY_BUT_SLASH
-  const isPlain = (byte: number): boolean => PLAIN.test(String.fromCharCode(byte))
-  const encoded = bytes.filter((byte) => !isPlain(byte)).map(hex)
-  const sets = HEX_DIGITS.map((high) => [`%${high}`, encoded.map((code) => (code[0] === high ? code[1] : '')).join('')])
-  sets.push(['', String.fromCharCode(...bytes.filter(isPlain))])
-  const branches = sets.filter(([, members]) => members).map(([prefix, members]) => `${prefix}[${members}]`)
-  return `(${branches.join('|') || '%00'})`
+  if (bytes.length === 254 && !accepts(SLASH)) return ANY_BUT_SLASH
+  const endings = new Map<string, string>()
+  for (const code of bytes.map(encoded)) {
+    const start = code.slice(0, -1)
+    endings.set(start, (endings.get(start) ?? '') + code.at(-1))
+  }
+  return `(${Array.from(endings, ([start, members]) => `${start}[${members}]`).join('|') || encoded(0)})`
 }
 
 function tokenRegex(token: Token): string {
   switch (token.kind) {
     case 'byte':
-      return byteRegex(token.byte)
+      return encoded(token.byte).replace('.', '[.]')
     case 'class':
       return classRegex((byte) => token.negated !== token.ranges.some(([low, high]) => low <= byte && byte <= high))
     case 'star':
       return `${ANY_BUT_SLASH}*`
     case 'folders':
-      return '(.*/)?'
+      return '(.*,)?'
     case 'rest':
       return '([^%]|%..)*'
     case 'either':
@@ -68,13 +42,33 @@ function tokenRegex(token: Token): string {
   }
 }
 
+/** A regex literal for what `plain(path)` gives. */
 export function globRegex(tokens: Token[]): string {
-  return `^${tokens.map(tokenRegex).join('')}$`
+  return `/^${tokens.map(tokenRegex).join('')}$/`
 }
 
-/** The variable `deny` of `AWK_GLOBS`: for each rule `-` or `+`, then `f` for folders or `a` for all, then its regex. */
-export function denyRules(rules: Rule[]): string {
-  return rules
-    .map(({ tokens, negated, foldersOnly }) => `${negated ? '+' : '-'}${foldersOnly ? 'f' : 'a'}${globRegex(tokens)}`)
-    .join(' ')
+/** Defines `plain(path)`, which encodes a path, and `denied(path, isFolder)`, which takes one from the start of the walk. */
+export function awkGlobs(deny: string[]): string {
+  const tests = parseGlobList(deny).map(
+    ({ tokens, negated, foldersOnly }) =>
+      `  if (${foldersOnly ? 'isFolder && ' : ''}path ~ ${globRegex(tokens)}) return ${negated ? 0 : 1}\n`,
+  )
+  return `${AWK_ENCODE}
+BEGIN { rules = ${tests.length} }
+function plain(path) { path = encode(path, "[^A-Za-z0-9_./%]"); gsub("/", ",", path); return path }
+function refused(path, isFolder) {
+${tests.reverse().join('')}  return 0
+}
+function denied(path, isFolder,   names, count, i, above) {
+  if (!rules) return 0
+  count = split(plain(ENVIRON["guarded"] path), names, ",")
+  for (i = 1; i < count; i++) {
+    if (names[i] == "") continue
+    above = above names[i]
+    if (!(above in verdict)) verdict[above] = refused(above, 1)
+    if (verdict[above]) return 1
+    above = above ","
+  }
+  return refused(above names[count], isFolder)
+}`
 }

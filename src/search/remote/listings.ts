@@ -37,14 +37,14 @@ export function remoteGlob(query: CheckedGlob): RemoteQuery<PathsResult> {
  * A type matches no folder, and is asked after the ignore files, so its verdict marks what is not a folder. A lone `/`
  * says that nothing was logged, which is right only for an empty folder.
  */
-const AWK_FIND = `${AWK_VERDICTS}
+const awkFind = (regex: string): string => `${AWK_VERDICTS}
 function judged(path, taken, why,   isFolder, subject) {
   understood = 1
   isFolder = why != "Types"
   if ((isFolder && !taken) || type == (isFolder ? "file" : "directory")) return
   subject = ENVIRON["prefix"] == "" ? path : ENVIRON["prefix"] path
   if (ENVIRON["prefix"] == "") sub("^.*/", "", subject)
-  if (plain(fold ? tolower(subject) : subject) !~ pattern || denied(path, isFolder)) return
+  if (plain(fold ? tolower(subject) : subject) !~ ${regex} || denied(path, isFolder)) return
   if (total++ >= first && total <= last) print encode(path, "[^ -~]") (isFolder ? "/" : "")
 }
 END { if (!understood) print "/" }
@@ -66,13 +66,13 @@ export function remoteFind(query: CheckedFind): RemoteQuery<PathsResult> {
   // To ripgrep, a name that ends in a dot is not hidden.
   const rules = `printf '%s\\n' '!*' ${selection.hidden ? '' : "'.*' '!*.'"}`
   const command = `${rules} | { ${ripgrep(selection, flags)} 2>&1 >/dev/null; status rg; }`
-  const variables = { pattern: globRegex(pattern.tokens), fold: Number(pattern.ignoreCase), type: query.type ?? 'any' }
+  const variables = { fold: Number(pattern.ignoreCase), type: query.type ?? 'any' }
   return {
     path: query.path,
     script: `[ -d "$target" ] || exit 0
 prefix=${quote(fromBytePath(pattern.prefix ?? ''))}; export prefix
 ${REQUIRE_GIT}
-${pagedScript(command, AWK_FIND, query, variables)}`,
+${pagedScript(command, awkFind(globRegex(pattern.tokens)), query, variables)}`,
     read(answer, place) {
       if (!place.base.endsWith('/')) throw notAFolder(query.path)
       const { records, total } = readPage(answer)

@@ -4,10 +4,9 @@ import type { Boundary } from '../local/target.js'
 import type { CheckedQuery } from '../query.js'
 import { type BytePath, toBytePath } from '../select/byte-path.js'
 import type { Selection } from '../select/filter.js'
-import { parseGlobList } from '../select/rules.js'
 import { asFolder, type Located, missing, notFound, settle } from '../tree/place.js'
 import type { Answer } from './frame.js'
-import { AWK_GLOBS, denyRules } from './glob-regex.js'
+import { awkGlobs } from './glob-regex.js'
 import { AWK_PIECES } from './json-text.js'
 import { quote, words } from './shell.js'
 
@@ -37,8 +36,8 @@ export function bounded(count: number): number {
  * Finds `path`, and ends the script unless it exists within bounds. It leaves `target` (for ripgrep), `base` (its real
  * path) and `guarded` (as the deny list sees it), which end in `/` for a folder.
  */
-export function locateScript({ root, deny, allowOutsideRoot }: Boundary, path: string | undefined): string {
-  return `target=${quote(argumentFor(path))}; deny=${quote(denyRules(parseGlobList(deny)))}
+export function locateScript({ root, allowOutsideRoot }: Boundary, path: string | undefined): string {
+  return `target=${quote(argumentFor(path))}
 cd -P ${quote(root)} || exit 0
 root=\${PWD%/}/; value root "$root"
 case $target in (/*) base=$target;; (*) base=$root$target;; esac
@@ -57,7 +56,7 @@ else
 fi
 cd "$root" || exit 1; value base "$base"
 case $base in ("$root"*) guarded=\${base#"$root"};; (*) ${allowOutsideRoot ? 'guarded=${base#/}' : 'exit 0'};; esac
-export target guarded deny`
+export target guarded`
 }
 
 export function readPlace({ fields }: Answer, boundary: Boundary, path: string | undefined): Located {
@@ -83,7 +82,7 @@ export function ripgrep({ globs, types, hidden, noIgnore }: Selection, flags: st
 }
 
 /** What every pager can call. `entry(path)` takes what ripgrep printed and gives the path from the target. */
-const AWK_LIBRARY = `${AWK_GLOBS}${AWK_PIECES}
+const AWK_LIBRARY = `${AWK_PIECES}
 BEGIN { cut = length(ENVIRON["target"]) + 1 }
 function entry(path) { return substr(path, cut) }`
 
@@ -136,7 +135,7 @@ export function pagedScript(
 ): string {
   const all = { ...variables, first: bounded(offset), last: bounded(offset + limit) }
   const settings = Object.entries(all).map(([name, value]) => `-v ${quote(`${name}=${value}`)}`)
-  return `library='${AWK_LIBRARY}'
+  return `library='${awkGlobs(selection.deny)}${AWK_LIBRARY}'
 field page
 ${command} | $limit awk ${settings.join(' ')} "$library"'${pager}'
 case $? in (0) exit 0;; (3) ;; (*) exit 1;; esac

@@ -145,6 +145,7 @@ export function workspaceContract(setUp: () => Promise<OpenOptions>) {
         grep({ path: '../outside.txt' }),
         grep({ path: '../nope' }),
         grep({ path: 'escape' }),
+        grep({ path: 'loop/out/nope' }),
         find('*', { path: '..' }),
         workspace.ls({ path: 'loop/up/..' }),
       ],
@@ -174,7 +175,7 @@ export function workspaceContract(setUp: () => Promise<OpenOptions>) {
 
   it('finds files, folders and links, but nothing ignored and nothing of .git', async () => {
     expect(await find('src')).toEqual(['pkg/src/', 'src/'])
-    expect(await find('*', { path: 'loop' })).toEqual(['loop/self', 'loop/up'])
+    expect(await find('*', { path: 'loop' })).toEqual(['loop/out', 'loop/self', 'loop/up'])
     expect(await find('{empty,deep,build,a}', { type: 'directory' })).toEqual(['a/', 'a/deep/', 'empty/'])
     expect(await find('*.log')).toEqual(['keep.log', 'nested/own.log'])
     expect(await find('scoped.txt')).toEqual(['b/scoped.txt'])
@@ -204,7 +205,10 @@ export function workspaceContract(setUp: () => Promise<OpenOptions>) {
     const names = entries.map(({ name, type }) => (type === 'directory' ? `${name}/` : name))
     expect(names).toEqual(['-', '.env', '.env.example', '.git/', '.gitignore', '.hidden/', 'a/', 'a.txt'])
     expect(total).toBe(28)
-    expect(await workspace.ls({ path: 'loop' })).toEqual({ entries: [{ name: 'up', type: 'directory' }], total: 1 })
+    expect(await workspace.ls({ path: 'loop' })).toEqual({
+      entries: ['out', 'up'].map((name) => ({ name, type: 'directory' })),
+      total: 2,
+    })
     expect(await workspace.ls({ path: 'empty' })).toEqual({ entries: [], total: 0 })
     expect((await workspace.ls({ path: 'odd' })).entries.map(({ name }) => name)).toContain('new\nline.txt')
   })

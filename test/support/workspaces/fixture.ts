@@ -55,6 +55,7 @@ export const LINKS = {
   'link.ts': 'src/app.ts',
   escape: '../outside.txt',
   'env-link': '.env',
+  'loop/out': '../..',
 }
 
 /** From the oldest to the newest. */
