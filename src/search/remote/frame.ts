@@ -68,7 +68,7 @@ status() { printf '%s=%s=%s\n' "$tag" "$1" "$?" >&2; }
 {
 errors=$({ (
 ${script}
-) >&3; status script; } 2>&1 | awk -v tag="$tag" -v most=${MAX_ERROR_LINES} '${AWK_ERRORS}')
+) >&3 3>&-; status script; } 2>&1 | awk -v tag="$tag" -v most=${MAX_ERROR_LINES} '${AWK_ERRORS}')
 value errors "$errors"; field end
 } 3>&1 </dev/null | awk -v tag="$tag" -v most=${MAX_ANSWER_LENGTH} '${AWK_FRAME}'`
 }

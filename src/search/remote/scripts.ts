@@ -41,17 +41,21 @@ export function locateScript({ root, allowOutsideRoot }: Boundary, path: string 
 cd -P ${quote(root)} || exit 0
 root=\${PWD%/}/; value root "$root"
 case $target in (/*) base=$target;; (*) base=$root$target;; esac
+follow() {
+  link=$(readlink "$base" && echo x) || exit 1
+  case $link in (/*) base=\${link%?x};; (*) base=\${base%/*}/\${link%?x};; esac
+}
 if [ ! -e "$base" ]; then
-  until cd -P "$base/" 2>/dev/null; do base=\${base%/*}; done; value nearest "\${PWD%/}/"; exit 0
-fi
-if [ -d "$base" ]; then
+  links=0
+  until cd -P "$base/" 2>/dev/null; do
+    if [ -L "$base" ] && [ $((links += 1)) -le 40 ]; then follow; else base=\${base%/*}; fi
+  done
+  value nearest "\${PWD%/}/"; exit 0
+elif [ -d "$base" ]; then
   target=\${target%/}/
   cd -P "$base" || exit 1; base=\${PWD%/}/
 else
-  while [ -L "$base" ]; do
-    link=$(readlink "$base" && echo x) || exit 1
-    case $link in (/*) base=\${link%?x};; (*) base=\${base%/*}/\${link%?x};; esac
-  done
+  while [ -L "$base" ]; do follow; done
   cd -P "\${base%/*}/" || exit 1; base=\${PWD%/}/\${base##*/}
 fi
 cd "$root" || exit 1; value base "$base"

@@ -45,7 +45,7 @@ function outside(path: string, root: string): SearchError {
 }
 
 /**
- * The error for a path that leads nowhere. Its `base` is the last folder on the way that exists, so that the answer
+ * The error for a path that leads nowhere. Its `base` is the last entry on the way that exists, so that the answer
  * does not tell what there is outside the root.
  */
 export function missing(boundary: Boundary, path = '.', { root, base }: RealPaths): SearchError {

@@ -30,10 +30,10 @@ export class VirtualTree implements Tree {
 
   async locate(path: string | undefined): Promise<Located> {
     const { boundary } = this
-    const root = await this.resolve('/', toBytePath(boundary.root), true)
-    if (!root?.endsWith('/')) throw notFound(boundary.root)
-    const base = await this.resolve(root, toBytePath(path ?? ''), false)
-    if (base === undefined) throw missing(boundary, path, { root, base: await this.nearestFolder(root, path ?? '') })
+    const { real: root, exists: hasRoot } = await this.resolve('/', toBytePath(boundary.root), true)
+    if (!hasRoot || !root.endsWith('/')) throw notFound(boundary.root)
+    const { real: base, exists } = await this.resolve(root, toBytePath(path ?? ''), false)
+    if (!exists) throw missing(boundary, path, { root, base })
     return settle(boundary, path, { root, base })
   }
 
@@ -56,10 +56,13 @@ export class VirtualTree implements Tree {
   }
 
   async stat(path: BytePath): Promise<{ kind: Kind; modifiedMs: number }> {
-    // Some filesystems' own `stat` stops at a symlink.
     let stat = await this.fs.stat(native(path))
-    if (kindOf(stat) === 'link') stat = await this.fs.stat(native((await this.resolve('/', path, true)) ?? path))
-    if (kindOf(stat) === 'link') throw notFound(native(path))
+    // Some filesystems' own `stat` stops at a symlink.
+    if (kindOf(stat) === 'link') {
+      const { real, exists } = await this.resolve('/', path, true)
+      if (!exists || real === path) throw notFound(native(path))
+      stat = await this.fs.stat(native(real))
+    }
     return { kind: kindOf(stat), modifiedMs: Number(stat.mtime ?? 0) }
   }
 
@@ -104,13 +107,17 @@ export class VirtualTree implements Tree {
     return false
   }
 
-  /** The real path of `path` from the real folder `from`, or undefined if it leads nowhere. */
-  private async resolve(from: BytePath, path: BytePath, trusted: boolean): Promise<BytePath | undefined> {
+  /** The real path of `path` from the real folder `from` or, if it leads nowhere, of the last entry on the way. */
+  private async resolve(
+    from: BytePath,
+    path: BytePath,
+    trusted: boolean,
+  ): Promise<{ real: BytePath; exists: boolean }> {
     let real = path.startsWith('/') ? '/' : from
     const ahead = path.split('/')
     try {
       for (let links = 0, name = ahead.shift(); name !== undefined; name = ahead.shift()) {
-        if (!real.endsWith('/') || links > MAX_LINKS) return undefined
+        if (!real.endsWith('/') || links > MAX_LINKS) return { real, exists: false }
         if (name === '..') real = real.replace(/[^/]+\/$/, '')
         if (name === '' || name === '.' || name === '..') continue
         let kind = kindOf(await this.lstat(real + name))
@@ -124,22 +131,12 @@ export class VirtualTree implements Tree {
         if (kind === 'link') kind = await this.followBlindly(real + name, trusted)
         real = kind === 'folder' ? asFolder(real + name) : real + name
       }
-      return real
+      return { real, exists: true }
     } catch (error) {
       if (error instanceof SearchError) throw error
-      if (isMissing(error)) return undefined
+      if (isMissing(error)) return { real, exists: false }
       throw new SearchError('UNAVAILABLE', `Cannot read ${fromBytePath(path)}: ${reasonOf(error)}`, { cause: error })
     }
-  }
-
-  private async nearestFolder(root: BytePath, path: string): Promise<BytePath> {
-    let folder = path.startsWith('/') ? '/' : root
-    for (const name of toBytePath(path).split('/')) {
-      const next = await this.resolve(folder, name, false)
-      if (!next?.endsWith('/')) break
-      folder = next
-    }
-    return folder
   }
 
   private async readLink(link: BytePath): Promise<BytePath | undefined> {

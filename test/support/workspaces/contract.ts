@@ -145,6 +145,7 @@ export function workspaceContract(setUp: () => Promise<OpenOptions>) {
         grep({ path: '../outside.txt' }),
         grep({ path: '../nope' }),
         grep({ path: 'escape' }),
+        grep({ path: 'loop/void' }),
         grep({ path: 'loop/out/nope' }),
         find('*', { path: '..' }),
         workspace.ls({ path: 'loop/up/..' }),
@@ -175,7 +176,7 @@ export function workspaceContract(setUp: () => Promise<OpenOptions>) {
 
   it('finds files, folders and links, but nothing ignored and nothing of .git', async () => {
     expect(await find('src')).toEqual(['pkg/src/', 'src/'])
-    expect(await find('*', { path: 'loop' })).toEqual(['loop/out', 'loop/self', 'loop/up'])
+    expect(await find('*', { path: 'loop' })).toEqual(['loop/out', 'loop/self', 'loop/up', 'loop/void'])
     expect(await find('{empty,deep,build,a}', { type: 'directory' })).toEqual(['a/', 'a/deep/', 'empty/'])
     expect(await find('*.log')).toEqual(['keep.log', 'nested/own.log'])
     expect(await find('scoped.txt')).toEqual(['b/scoped.txt'])

@@ -56,6 +56,7 @@ export const LINKS = {
   escape: '../outside.txt',
   'env-link': '.env',
   'loop/out': '../..',
+  'loop/void': '../../nope',
 }
 
 /** From the oldest to the newest. */
