@@ -34,7 +34,7 @@ function parsePattern(source: string, root: string, path = ''): FindPattern {
 export function checkFind(query: FindQuery, { root, deny }: Boundary): CheckedFind {
   // A glob that only excludes leaves the choice of entries to the ignore rules.
   const checked = checkGlob(
-    typeof query?.pattern === 'string' ? { ...query, pattern: '!.git', globs: [] } : query,
+    typeof query?.pattern === 'string' ? { ...query, pattern: '!.git', globs: [], types: [] } : query,
     deny,
   )
   const type = query.type ?? undefined

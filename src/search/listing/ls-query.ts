@@ -10,7 +10,7 @@ export interface ListedEntry {
 
 export function checkLs(query: LsQuery, deny: string[]): CheckedQuery {
   if (query === null || typeof query !== 'object') throw new TypeError('`query` must be an object such as { path }.')
-  return checkGlob({ ...query, pattern: '', globs: [], hidden: true, noIgnore: true }, deny)
+  return checkGlob({ ...query, pattern: '', globs: [], types: [], hidden: true, noIgnore: true }, deny)
 }
 
 /** The requested page of a folder's entries. `real` is the folder as the deny list sees it. */
