@@ -67,7 +67,7 @@ function confinement(start: (root: string) => ReturnType<typeof connect>) {
   })
 
   test('nothing outside the root is reached, or told apart from what is absent there', async () => {
-    for (const path of ['..', outside, join(outside, 'absent'), 'out', 'out/far.txt'])
+    for (const path of ['..', outside, join(outside, 'absent'), 'out', 'out/far.txt', 'out/absent'])
       for (const tool of ['grep', 'find', 'ls'])
         expect([path, await mcp.text(tool, { pattern: 'far', path })]).toEqual([
           path,
