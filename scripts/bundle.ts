@@ -1,9 +1,10 @@
 // Builds everything in `dist` except the declarations. Libraries are bundled, so that a hook starts quickly and a host
 // installs one dependency (`rregex`, which loads its own WASM file). Host packages stay external: the host provides them.
-import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { chmodSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { type BuildOptions, build, type Plugin } from 'esbuild'
+import { type BuildOptions, build } from 'esbuild'
+import { LAZY_BUILTINS, SDK_ZOD } from './bundle-plugins.js'
 import { compileKernels } from './kernels.js'
 import { licenceNotices } from './notices.js'
 
@@ -25,24 +26,26 @@ const BROWSER_HALF: BuildOptions = {
   footer: { js: 'return module.exports}});' },
 }
 
-/**
- * Gives the MCP SDK a zod of its own. A chunk holds whole files, with all that anyone uses of them, so sharing zod's
- * core with the SDK would double what a hook loads to read the settings.
- */
-const SDK_ZOD: Plugin = {
-  name: 'sdk-zod',
-  setup({ onResolve, onLoad, resolve }) {
-    const suffix = '?sdk'
-    onResolve({ filter: /^(zod|\.)/ }, async ({ path, importer, pluginData, resolveDir, kind }) => {
-      const fromSdk = path.startsWith('zod') && importer.includes('@modelcontextprotocol')
-      if (fromSdk || pluginData === suffix) return { ...(await resolve(path, { resolveDir, kind })), suffix }
-      return undefined
-    })
-    onLoad({ filter: /[\\/]zod[\\/]/ }, (file) =>
-      file.suffix === suffix ? { contents: readFileSync(file.path), pluginData: suffix } : undefined,
-    )
+const FOR_NODE: BuildOptions = { platform: 'node', target: 'node20.19', mainFields: ['module', 'main'] }
+
+/** The program's entry and the hook's script are one file each: see `src/hosts/hooks/quick-start.ts`. */
+const QUICK_START: BuildOptions[] = [
+  {
+    ...FOR_NODE,
+    entryPoints: { winnow: 'src/cli/entry.ts' },
+    format: 'esm',
+    external: ['./main.js'],
+    plugins: [LAZY_BUILTINS],
   },
-}
+  {
+    ...FOR_NODE,
+    entryPoints: { hook: 'src/hosts/hooks/serve.ts' },
+    outExtension: { '.js': '.cjs' },
+    format: 'cjs',
+    define: { 'import.meta.url': '__filename' },
+    minifyWhitespace: true,
+  },
+]
 
 function sourcesEndingWith(suffix: string): string[] {
   const files = readdirSync(join(ROOT, 'src'), { recursive: true, encoding: 'utf8' })
@@ -51,18 +54,13 @@ function sourcesEndingWith(suffix: string): string[] {
 
 function nodeHalf(): BuildOptions {
   const workers = sourcesEndingWith('.worker.ts').map((file) => [basename(file, '.ts'), file])
-  const named = { index: 'src/index.ts', winnow: 'src/cli/main.ts', pi: 'src/hosts/pi/index.ts' }
+  const named = { index: 'src/index.ts', main: 'src/cli/main.ts', pi: 'src/hosts/pi/index.ts' }
   return {
-    entryPoints: Object.fromEntries([
-      ...Object.entries(named).filter(([, f]) => existsSync(join(ROOT, f))),
-      ...workers,
-    ]),
-    platform: 'node',
-    target: 'node20.19',
+    entryPoints: { ...named, ...Object.fromEntries(workers) },
+    ...FOR_NODE,
     format: 'esm',
     splitting: true,
     chunkNames: 'chunks/[name]-[hash]',
-    mainFields: ['module', 'main'],
     external: ['rregex', '@deepseek-ai/*', '@earendil-works/*'],
     banner: { js: REQUIRE_SHIM },
     plugins: [SDK_ZOD],
@@ -72,7 +70,7 @@ function nodeHalf(): BuildOptions {
 export async function bundle(): Promise<void> {
   rmSync(join(DIST, 'chunks'), { recursive: true, force: true })
   mkdirSync(DIST, { recursive: true })
-  const halves = [nodeHalf(), ...(existsSync(join(ROOT, 'src/hosts/dsh/client/index.tsx')) ? [BROWSER_HALF] : [])]
+  const halves = [nodeHalf(), ...QUICK_START, BROWSER_HALF]
   const results = await Promise.all(
     halves.map((half) => build({ ...half, absWorkingDir: ROOT, outdir: DIST, bundle: true, metafile: true })),
   )

@@ -1,35 +1,35 @@
-#!/usr/bin/env node
 import { winnowVersion } from '../config/package.js'
 import { type Command, HelpRequest, print, UsageError } from './command.js'
 
-const SUMMARIES: Record<string, string> = {
-  grep: 'Search file contents, as ripgrep does',
-  glob: 'List the files that match a glob',
-  find: 'Find files and folders by name',
-  ls: 'List a folder',
-  run: 'Run a command and condense its output',
-  condense: 'Condense output from stdin',
-  recall: 'Print an original that was condensed',
-  explain: 'Say what Winnow would do with a command',
-  rule: 'Pin, list or remove rules for Claude Code and Codex',
-  status: 'Show the engine, the switches and the store',
-  stats: 'Show what was saved, by feature and by program',
-  gain: 'Chart what was saved, by day',
-  tools: 'Show what is condensed, declared and deferred',
-  on: 'Switch a feature on',
-  off: 'Switch a feature off',
-  doctor: 'Test each part and suggest fixes',
-  purge: 'Delete stored originals',
-  install: 'Add Winnow to a host',
-  uninstall: 'Remove Winnow from a host',
-  mcp: 'Serve search, recall and other MCP servers over stdio',
-  hook: 'Answer a Claude Code or Codex hook',
+/** Loaded on demand, so that no command pays for another's imports. */
+const COMMANDS: Record<string, [summary: string, load: () => Promise<Command>]> = {
+  grep: ['Search file contents, as ripgrep does', () => import('./commands/grep.js')],
+  glob: ['List the files that match a glob', () => import('./commands/glob.js')],
+  find: ['Find files and folders by name', () => import('./commands/find.js')],
+  ls: ['List a folder', () => import('./commands/ls.js')],
+  run: ['Run a command and condense its output', () => import('./commands/run.js')],
+  condense: ['Condense output from stdin', () => import('./commands/condense.js')],
+  recall: ['Print an original that was condensed', () => import('./commands/recall.js')],
+  explain: ['Say what Winnow would do with a command', () => import('./commands/explain.js')],
+  rule: ['Pin, list or remove rules for Claude Code and Codex', () => import('./commands/rule.js')],
+  status: ['Show the engine, the switches and the store', () => import('./commands/status.js')],
+  stats: ['Show what was saved, by feature and by program', () => import('./commands/stats.js')],
+  gain: ['Chart what was saved, by day', () => import('./commands/gain.js')],
+  tools: ['Show what is condensed, declared and deferred', () => import('./commands/tools.js')],
+  on: ['Switch a feature on', () => import('./commands/on.js')],
+  off: ['Switch a feature off', () => import('./commands/off.js')],
+  doctor: ['Test each part and suggest fixes', () => import('./commands/doctor.js')],
+  purge: ['Delete stored originals', () => import('./commands/purge.js')],
+  install: ['Add Winnow to a host', () => import('./commands/install.js')],
+  uninstall: ['Remove Winnow from a host', () => import('./commands/uninstall.js')],
+  mcp: ['Serve search, recall and other MCP servers over stdio', () => import('./commands/mcp.js')],
+  hook: ['Answer a Claude Code or Codex hook', () => import('./commands/hook.js')],
 }
 
 const HELP = `Usage: winnow COMMAND [OPTIONS]
 
-${Object.entries(SUMMARIES)
-  .map(([name, summary]) => `  ${name.padEnd(11)}${summary}`)
+${Object.entries(COMMANDS)
+  .map(([name, [summary]]) => `  ${name.padEnd(11)}${summary}`)
   .join('\n')}
 
 Run "winnow COMMAND --help" for a command's options, "winnow --version" for the version.
@@ -45,14 +45,14 @@ async function main([name, ...args]: string[]): Promise<number> {
     await print(`${winnowVersion()}\n`)
     return 0
   }
-  if (!Object.hasOwn(SUMMARIES, name)) {
+  if (!Object.hasOwn(COMMANDS, name)) {
     const { closest } = await import('fastest-levenshtein')
-    const nearest = closest(name, Object.keys(SUMMARIES))
+    const nearest = closest(name, Object.keys(COMMANDS))
     console.error(`winnow: there is no command "${name}". Did you mean "${nearest}"? See "winnow --help".`)
     return 2
   }
-  // Loaded on demand, so that a hook does not pay for the search engine.
-  const command: Command = await import(`./commands/${name}.ts`)
+  const [, load] = COMMANDS[name]!
+  const command = await load()
   try {
     return await command.run(args)
   } catch (error) {

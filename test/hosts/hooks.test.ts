@@ -1,4 +1,4 @@
-import { readFileSync, symlinkSync } from 'node:fs'
+import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { run } from '../../harness/process.js'
@@ -174,4 +174,17 @@ test('doctor calls tested the versions that the fixtures pin', () => {
     return Object.values(JSON.parse(manifest).dependencies)
   })
   expect(Object.values(TESTED).flat().sort()).toEqual(pinned.sort())
+})
+
+test('the bytecode cache changes no answer, and a damaged one is replaced', async () => {
+  const [env, event] = [newHome(), claudeEvent({ stdout: LOG })]
+  const first = await hook('claude', event, env)
+  const folder = join(env.WINNOW_HOME, 'cache')
+  const cache = join(folder, readdirSync(folder)[0])
+  const saved = readFileSync(cache)
+  expect(await hook('claude', event, env)).toEqual(first)
+  expect(readFileSync(cache).equals(saved)).toBe(true)
+  writeFileSync(cache, saved.subarray(0, 5000))
+  expect(await hook('claude', event, env)).toEqual(first)
+  expect(readFileSync(cache).length).toBeGreaterThan(5000)
 })

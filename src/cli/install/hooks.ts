@@ -1,5 +1,6 @@
 // Claude Code and Codex describe hooks in the same way: for each event, groups of handlers.
 import { join } from 'node:path'
+import { distFile } from '../../config/package.js'
 import type { ClientName } from '../../hosts/hooks/client.js'
 import { launchCommand } from '../../hosts/hooks/launcher.js'
 import { hostFolder } from './folders.js'
@@ -37,7 +38,7 @@ function hookInstaller(client: ClientName, file: () => string, next: string): Se
     files: () => [file()],
     next,
     add(document) {
-      const command = `${launchCommand()} hook ${client}`
+      const command = `${launchCommand(distFile('winnow.js'))} hook ${client}`
       for (const [event, group] of Object.entries(GROUPS)) {
         const present = ownHandlers(document, event, client)
         if (present.length === 0)

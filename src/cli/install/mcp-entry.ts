@@ -1,13 +1,16 @@
 // OpenCode and Gemini CLI get `winnow mcp` as a server.
 import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { launcher } from '../../hosts/hooks/launcher.js'
+import { distFile } from '../../config/package.js'
+import { nodeProgram } from '../../hosts/hooks/launcher.js'
 import { expandHome, hostFolder } from './folders.js'
 import type { JsonDocument, JsonPath } from './json-document.js'
 import { type SettingsInstaller, settingsInstaller } from './settings-file.js'
 
 const NAME = 'winnow'
 const OWN_PROGRAM = /(?:^|[\\/])(?:agent-)?winnow(?:\.js|\.cmd|@\S+)?$/
+
+const launcher = (): string[] => [nodeProgram(), distFile('winnow.js')]
 
 interface McpHost {
   title: string

@@ -1,7 +1,6 @@
 // How another program starts this copy of Winnow. `winnow` may not be on its PATH, and `node` may be another version.
-import { realpathSync } from 'node:fs'
+import { existsSync, realpathSync } from 'node:fs'
 import { delimiter, isAbsolute, join } from 'node:path'
-import { distFile } from '../../config/package.js'
 import type { Runtime } from '../../tools/runtime.js'
 
 /** fnm makes such a folder for each shell, and removes it later. */
@@ -9,9 +8,9 @@ const PASSING_FOLDER = /fnm_multishells/
 
 function realPath(path: string): string | undefined {
   try {
-    return realpathSync.native(path)
+    return existsSync(path) ? realpathSync.native(path) : undefined
   } catch {
-    return undefined // Nothing is there.
+    return undefined // It cannot be followed, so it cannot be run.
   }
 }
 
@@ -22,28 +21,28 @@ function onPath(name: string, file: string): string | undefined {
   return first && realPath(first) === realPath(file) ? first : undefined
 }
 
-/** Node and the script. A link on `PATH` is preferred for Node, since it outlives an upgrade. */
-export function launcher(): [node: string, script: string] {
+/** The Node that is running. A link on `PATH` is preferred, since it outlives an upgrade. */
+export function nodeProgram(): string {
   const link = onPath('node', process.execPath)
-  return [link && !PASSING_FOLDER.test(link) ? link : process.execPath, distFile('winnow.js')]
+  return link && !PASSING_FOLDER.test(link) ? link : process.execPath
 }
 
 function quote(word: string): string {
   return /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`
 }
 
-/** The launcher as the start of a command line. */
-export function launchCommand(): string {
-  const [node, script] = launcher()
-  if (process.platform !== 'win32') return `${quote(node)} ${quote(script)}`
+/** The start of a command line that runs `script`. */
+export function launchCommand(script: string): string {
+  if (process.platform !== 'win32') return `${quote(nodeProgram())} ${quote(script)}`
   // Git Bash, cmd and PowerShell all read this form. PowerShell takes a quoted first word for a string.
   return `node "${script.replaceAll('\\', '/')}"`
 }
 
-/** The command that prints an original in the client's shell. */
-export function recallCommand({ host, home, env }: Runtime, id: string): string {
+/** For a hook: the command that prints an original in the client's shell, up to the id. */
+export function recallCommand({ host, home, env }: Runtime): string {
+  const script = realpathSync.native(process.argv[1]!)
   // Codex runs a login shell, whose profile may reset PATH.
-  const program = host === 'claude' && onPath('winnow', distFile('winnow.js')) ? 'winnow' : launchCommand()
+  const program = host === 'claude' && onPath('winnow', script) ? 'winnow' : launchCommand(script)
   const setting = env.WINNOW_HOME && process.platform !== 'win32' ? `WINNOW_HOME=${quote(home)} ` : ''
-  return `${setting}${program} recall ${id}`
+  return `${setting}${program} recall`
 }

@@ -11,7 +11,7 @@ async function cutToFit(runtime: Runtime, rules: string, conversation: string | 
   const id = await runtime.recall.put(rules, { conversation })
   const lines = rules.split('\n')
   const ending = (next: number): string =>
-    `${lines.at(-1)}\n${PREFIX} The list goes on. Read the rest before you act: ${recallCommand(runtime, id)} --lines ${next}-`
+    `${lines.at(-1)}\n${PREFIX} The list goes on. Read the rest before you act: ${recallCommand(runtime)} ${id} --lines ${next}-`
   let room = MAX_BYTES - Buffer.byteLength(ending(lines.length))
   const count = lines.findIndex((line) => {
     room -= Buffer.byteLength(line) + 1

@@ -2,9 +2,10 @@
  * Reads `job_output` results. Each holds what a job printed since the last read, cut to its end, while the spill files
  * hold each stream from its start. So this counts how far each stream has been read.
  */
+
+import { findSpill } from '../../../tools/shorten/spill.js'
 import type { Source } from '../../../tools/shorten.js'
 import { type Reading, readText } from './shell.js'
-import { findSpill } from './spill.js'
 
 interface JobValue {
   text: string
