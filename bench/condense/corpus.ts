@@ -11,7 +11,9 @@ export interface Case {
   mustKeep: string[]
 }
 
-export const CORPORA = ['outputs', 'outputs-unseen-1', 'outputs-unseen-2', 'outputs-unseen-3'].map((name) => join(ROOT, 'test/data', name))
+export const CORPORA = ['outputs', 'outputs-unseen-1', 'outputs-unseen-2', 'outputs-unseen-3'].map((name) =>
+  join(ROOT, 'test/data', name),
+)
 
 /** Reads a folder of `NAME/case.json` and `NAME/output.txt`. */
 export function readCorpus(folder: string): Case[] {

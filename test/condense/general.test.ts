@@ -20,6 +20,7 @@ describe('the general path finds', () => {
     ['a large number', (n) => `job ${n} took ${20 + (n % 30)} ms`, 'job 9 took 4100 ms'],
     ['a small number', (n) => `shard ${n} hit rate ${90 + (n % 9)}%`, 'shard 9 hit rate 12%'],
     ['a negative number', (n) => `account ${n} balance ${n * 3}`, 'account 9 balance -4'],
+    ['one among ids in base 36', (n) => `req-${n.toString(36)} accepted`, 'req-7 shed'],
     ['a NaN', (n) => `epoch ${n} loss ${(1 / (n + 1)).toFixed(4)}`, 'epoch 133 loss nan'],
     ['another unit', (n) => `sent part ${n} in ${100 + n}ms`, 'sent part 9 in 12s'],
     ['a rare file type', (n) => `copied assets/${word(n)}.png`, 'copied assets/backup.sql'],

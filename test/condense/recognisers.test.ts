@@ -28,6 +28,11 @@ describe('tests', () => {
     expect(condensed(times(150, (n) => `  ✓ ${word(n)} works`) + build)).toContain(build)
   })
 
+  it('cuts the titles over TAP passes whatever their words, but not a lone remark', () => {
+    expect(condensed(times(120, (n) => `# cannot ${word(n)}\nok ${n} throws`))).not.toContain(word(60))
+    expect(condensed(times(300, (n) => (n === 99 ? '# cannot reach db' : `ok ${n} works`)))).toContain('reach db')
+  })
+
   it('does not take the remarks on a TAP failure for the heading of the next pass', () => {
     const passes = times(120, (n) => `ok ${n} ${word(n)} works`)
     expect(condensed(`${passes}not ok 121 sums\n# size is 99\n${passes}`)).toContain('# size is 99')

@@ -9,6 +9,7 @@ const HEX_LETTER = 2
 const LETTER = 3
 const PUNCTUATION = 4
 const MASK = 0x23
+const DASH = 0x2d
 const COLON = 0x3a
 
 const ASCII_CLASSES = Uint8Array.from({ length: 128 }, (_, code) => {
@@ -84,7 +85,8 @@ export class Fields {
         continue
       }
       const end = endOfRun(text, at, stop)
-      const id = isId(text, at, end, masked)
+      const id: boolean =
+        isId(text, at, end, masked) || (punctuation === DASH && letters > 0 && isSuffix(text, at, end))
       if (punctuation && !(masked && (id || kind === DIGIT))) {
         hash = mix(hash, punctuation)
         masked = false
@@ -131,6 +133,11 @@ function isId(text: string, start: number, end: number, afterNumber: boolean): b
     digit ||= kind === DIGIT
   }
   return digit || afterNumber || end - start >= 7
+}
+
+/** What follows the dash in `req-z` or `req-1k4`: a counter in some base. */
+function isSuffix(text: string, start: number, end: number): boolean {
+  return end - start <= 2 || (end - start <= 4 && isDigitAt(text, start))
 }
 
 /** The value of `12`, `0.5ms` or `31%`. A second number in the field makes it a date, a version or an id. */

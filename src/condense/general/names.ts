@@ -31,16 +31,11 @@ export function listNames(kinds: Family[][], total: number, room: number): void 
     if (countOf(kind) < total / 8) continue
     const names = hiddenNames(kind)
     const list = listOf(names, left)
-    const size = list.length
-    if (
-      names.length < countOf(kind) / 3 ||
-      size > left ||
-      list.endsWith(' more') ||
-      names.filter((name) => RANDOM.test(name)).length > names.length / 3
-    )
-      continue
+    const distinct = names.length >= countOf(kind) / 3
+    const random = names.filter((name) => RANDOM.test(name)).length > names.length / 3
+    if (!distinct || random || list.length > left || list.endsWith(' more')) continue
     addDigest(example, [`${PREFIX} likewise: ${list}`])
-    left -= size
+    left -= list.length
   }
 }
 

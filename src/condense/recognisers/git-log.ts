@@ -2,7 +2,8 @@
 import { addDigest, cut, isBlank, keep, type Line, type Recogniser, runsOf } from '../line.js'
 import { PREFIX } from '../marks.js'
 
-const COMMIT = /^commit ([0-9a-f]{7,64})( \(.*\))?$/
+const COMMIT = /^([*|\\/ ]{0,80})commit ([0-9a-f]{7,64})( \(.*\))?$/
+const GRAPH = /^[*|\\/ ]*$/
 const HEADER = /^(Author|AuthorDate|Commit|CommitDate|Date|Merge): +(.*)/
 const FILE_STAT = /^ \S.* \| +(?:\d+|Bin)\b|^ \d+ files? changed|^[ACDMRT]\d*\t/
 const ONE_LINE = /^[*|\\/ ]{0,40}[0-9a-f]{7,40} .*[a-z]{3}|^[*|\\/ ]{2,40}$/i
@@ -41,27 +42,33 @@ function parseCommits(lines: Line[]): Commit[] {
   const commits: Commit[] = []
   for (let at = 0; at < lines.length; at++) {
     const match = lines[at]!.fate === 'open' && COMMIT.exec(lines[at]!.text)
-    if (!match || !HEADER.test(lines[at + 1]?.text ?? '')) continue
-    const take = (belongs: (line: Line) => boolean): Line[] => {
+    if (!match) continue
+    const [, graph = '', hash = '', refs = ''] = match
+    // With `--graph`, the drawing is as wide on each of a commit's lines as on its first.
+    const textOf = ({ text }: Line): string =>
+      GRAPH.test(text.slice(0, graph.length)) ? text.slice(graph.length) : text
+    const take = (belongs: (text: string) => boolean): Line[] => {
       const start = at + 1
-      while (lines[at + 1] && belongs(lines[at + 1]!)) at++
+      while (lines[at + 1] && !COMMIT.test(lines[at + 1]!.text) && belongs(textOf(lines[at + 1]!))) at++
       return lines.slice(start, at + 1)
     }
     const first = lines[at]!
-    const headers = take(({ text }) => HEADER.test(text))
-    const body = take((line) => isBlank(line) || line.text.startsWith('    '))
-    const stats = take((line) => isBlank(line) || FILE_STAT.test(line.text))
-    const message = body.map(({ text }) => text.trim()).filter(Boolean)
-    const summary = [match[1]!.slice(0, 9) + (match[2] ?? ''), ...byline(headers), message[0]?.slice(0, 300)].join(' ')
+    const headers = take((text) => HEADER.test(text))
+    if (headers.length === 0) continue
+    const body = take((text) => !text.trim() || text.startsWith('    '))
+    const stats = take((text) => !text.trim() || FILE_STAT.test(text))
+    const message = body.map((line) => textOf(line).trim()).filter(Boolean)
+    const summary = [graph + hash.slice(0, 9) + refs, ...byline(headers.map(textOf)), message[0]?.slice(0, 300)].join(
+      ' ',
+    )
     commits.push({ lines: [first, ...headers, ...body], stats, summary, message })
   }
   return commits
 }
 
 /** The day and the author's name. */
-function byline(headers: Line[]): string[] {
-  const field = (name: RegExp): string =>
-    HEADER.exec(headers.find(({ text }) => name.test(text))?.text ?? '')?.[2] ?? ''
+function byline(headers: string[]): string[] {
+  const field = (name: RegExp): string => HEADER.exec(headers.find((text) => name.test(text)) ?? '')?.[2] ?? ''
   const day = field(/^(?:Author)?Date/).replace(/^\w{3} (\w{3} \d+) [\d:]+ (\d{4}).*/, '$1 $2')
   return [day, `${field(/^Author:/).split(' <')[0]}:`]
 }

@@ -7,6 +7,7 @@ import { recogniseDiff } from './diff.js'
 import { recogniseGitLog } from './git-log.js'
 import { recogniseGitStatus } from './git-status.js'
 import { recogniseJson } from './json/index.js'
+import { recogniseColumns } from './listing/columns.js'
 import { recogniseLongListing } from './listing/long.js'
 import { recognisePaths } from './listing/paths.js'
 import { recogniseSizes } from './listing/sizes.js'
@@ -37,6 +38,7 @@ export const RECOGNISERS: readonly Recogniser[] = [
   recogniseTree,
   recognisePaths,
   recogniseSizes,
+  recogniseColumns,
   recogniseMentions,
   recogniseActivity,
 ]

@@ -45,6 +45,7 @@ const DURATION = /(\d+(?:\.\d+)?) ?(ms|s|sec)\)?$/
 
 /** Fewer ticks than this are steps of a build or a checklist, and each is news. */
 const MIN_PASSES = 8
+const MIN_TITLES = 25
 const MAX_TOTALS = 40
 const MAX_FAILURES = 100
 const SLOW_MS = 1000
@@ -108,15 +109,32 @@ function cutScaffolding(lines: Line[], passing: Set<Line>): void {
     passing.add(line)
   })
   const filled = lines.filter((line) => !isBlank(line))
+  for (const title of tapTitles(filled, passing)) {
+    cut(title)
+    passing.add(title)
+  }
   // From the bottom up, so that a heading is judged after the headings under it.
   for (let at = filled.length - 2; at >= 0; at--) {
     const line = filled[at]!
     if (!isOpen(line) || !passing.has(filled[at + 1]!)) continue
-    const comment = line.text.startsWith('# ') && passing.has(filled[at - 1]!) && severityOf(line.text) === 'none'
-    if (!comment && !START.test(line.text) && !headsOnlyPasses(filled, at, passing)) continue
+    if (!START.test(line.text) && !headsOnlyPasses(filled, at, passing)) continue
     cut(line)
     passing.add(line)
   }
+}
+
+/** Comments between two TAP passes. Some runners print every test's title so; a few such comments are remarks. */
+function tapTitles(lines: Line[], passing: Set<Line>): Line[] {
+  const titles: Line[] = []
+  let pending: Line[] | undefined
+  for (const line of lines) {
+    if (line.text.startsWith('# ') && !START.test(line.text)) pending?.push(line)
+    else {
+      if (passing.has(line) && line.text.startsWith('ok ')) for (const title of pending ?? []) titles.push(title)
+      pending = passing.has(line) ? [] : undefined
+    }
+  }
+  return titles.length >= MIN_TITLES ? titles : []
 }
 
 function headsOnlyPasses(lines: Line[], at: number, passing: Set<Line>): boolean {
