@@ -5,7 +5,7 @@ import type { Resident } from '../resident/resident.js'
 import type { Batch } from '../results/batch.js'
 import { MatchAssembler } from '../results/matches.js'
 import { WalkNotes } from '../results/notes.js'
-import { cutPageOfBatches, type Page, pathsOfPage } from '../results/paths.js'
+import { type Page, pageOfBatches, pathsOfPage } from '../results/paths.js'
 import type { Pool } from '../threads/pool.js'
 import type { PathsResult } from '../types.js'
 import { Dispatch } from './dispatch.js'
@@ -14,7 +14,7 @@ import type { Lifetime } from './lifetime.js'
 import { type Boundary, resolveTarget } from './target.js'
 
 /** A longer listing is sorted in a worker, to keep the event loop free. */
-const MAX_PATHS_SORTED_HERE = 5000
+const MAX_PATHS_SORTED_HERE = 50_000
 /** Patterns that compile in microseconds. Any other may load the parser, so it goes to a worker. */
 const PLAIN_WORDS = /^[\w ,|-]{0,200}$/
 const WHOLE_TARGET: Work[] = [{ entries: '' }]
@@ -70,10 +70,10 @@ export class Engine {
     const notes = new WalkNotes(label)
     const listing = await lifetime.race(this.resident.list(job, page))
     if (listing) notes.add(listing.batch)
-    const { text, total } = listing
-      ? { text: listing.page, total: listing.batch.total }
+    const { paths, total } = listing
+      ? { paths: listing.paths, total: listing.batch.total }
       : await this.scanListing(job, page, notes, lifetime)
-    return { paths: pathsOfPage(text), total, ...notes.take(total === 0) }
+    return { paths, total, ...notes.take(total === 0) }
   }
 
   /** Runs one task on any scan thread. */
@@ -86,7 +86,7 @@ export class Engine {
     page: Page,
     notes: WalkNotes,
     lifetime: Lifetime,
-  ): Promise<{ text: string; total: number }> {
+  ): Promise<{ paths: string[]; total: number }> {
     const byTime = page.sort === 'modified'
     const batches: Batch[] = []
     let total = 0
@@ -95,7 +95,8 @@ export class Engine {
       if (byTime || total < page.offset + page.limit) batches.push(batch)
       total += batch.total
     }
-    if (!byTime || total <= MAX_PATHS_SORTED_HERE) return { text: cutPageOfBatches(batches, page), total }
-    return { text: await this.run<string>({ kind: 'page', batches, page }, lifetime), total }
+    if (!byTime || total <= MAX_PATHS_SORTED_HERE) return { paths: pageOfBatches(batches, page), total }
+    const text = await this.run<string>({ kind: 'page', batches, page }, lifetime)
+    return { paths: pathsOfPage(text), total }
   }
 }

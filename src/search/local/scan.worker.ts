@@ -1,6 +1,6 @@
 import { compilePattern } from '../pattern/compile.js'
 import { helpSweep } from '../resident/sweep.js'
-import { cutPageOfBatches } from '../results/paths.js'
+import { pageOfBatches } from '../results/paths.js'
 import { serve } from '../threads/serve.js'
 import { Executor } from './executor.js'
 import type { Task, WorkNote } from './job.js'
@@ -16,7 +16,7 @@ serve<Task, WorkNote>((task, note) => {
     case 'sweep':
       return helpSweep(task.sweep)
     case 'page':
-      return cutPageOfBatches(task.batches, task.page)
+      return pageOfBatches(task.batches, task.page).join('\0')
     case 'work':
       if (task.job) executor.begin(task.job)
       return executor.run(task.work, task.keep, note)

@@ -7,8 +7,8 @@ export const Block = { bitsAt: 0, words: 1, start: 2, firstLine: 3, columns: 4 }
 
 const HASH_BITS = 18
 const MULTIPLIER = 0x9e3779b1 | 0
-/** With four bits for each distinct sequence, 22% of a bitmap is set. */
-const BITS_PER_GRAM = 4
+/** With three bits for each distinct sequence, 28% of a bitmap is set. */
+const BITS_PER_GRAM = 3
 /** Of the text, for bitmaps and rows together. Long blocks need less, and what they save goes to short ones. */
 const MAX_SHARE = 0.115
 const ROW_BYTES = Block.columns * Int32Array.BYTES_PER_ELEMENT
@@ -49,7 +49,7 @@ export class GramIndex {
   private readonly seen = new Uint8Array(1 << HASH_BITS)
   /** How many blocks have had each hash. */
   private readonly frequency = new Uint32Array(1 << HASH_BITS)
-  private readonly distinct = new Int32Array((1 << HASH_BITS) + 1)
+  private readonly distinct = new Int32Array(1 << HASH_BITS)
 
   get bytes(): number {
     return this.usedWords * 4 + this.blocks * ROW_BYTES
@@ -129,15 +129,16 @@ export class GramIndex {
   /** Puts the distinct hashes of the text in `distinct`, marks them in `seen`, and returns how many there are. */
   private collect(text: Buffer): number {
     const { lowered, seen, distinct } = this
+    // Bundling turns the constants into variables, which this loop would load for every byte.
+    const multiplier = MULTIPLIER | 0
+    const shift = 32 - HASH_BITS
     let count = 0
-    let gram = 0
-    for (let i = 0; i < text.length; i++) {
+    for (let i = 0, gram = 0, end = text.length; i < end; i++) {
       gram = (gram << 8) | lowered[text[i]!]!
-      const hash = Math.imul(gram, MULTIPLIER) >>> (32 - HASH_BITS)
-      // No branch, since whether a sequence is new cannot be predicted.
-      distinct[count] = hash
-      count += seen[hash]! ^ 1
+      const hash = Math.imul(gram, multiplier) >>> shift
+      if (seen[hash] !== 0) continue
       seen[hash] = 1
+      distinct[count++] = hash
     }
     return count
   }

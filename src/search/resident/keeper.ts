@@ -1,10 +1,11 @@
 import { Executor } from '../local/executor.js'
 import { Control, type Grep, type Job } from '../local/job.js'
 import { type Batch, emptyBatch } from '../results/batch.js'
-import { cutPage, type Page } from '../results/paths.js'
+import { type Page, pageIndexes, pageOfTable } from '../results/paths.js'
 import { Contents } from './contents.js'
 import { Indexer } from './indexer.js'
 import { type FileNode, FolderNode } from './nodes.js'
+import { PlanMemory } from './plan-memory.js'
 import { Planner } from './planner.js'
 import { type GrepStart, type KeeperOptions, type Listing, Report, State } from './protocol.js'
 import { type Sweep, Sweeper } from './sweep.js'
@@ -16,6 +17,9 @@ import { type OpenWatch, Watcher } from './watcher.js'
 /** A search that costs less is done here, which is quicker than waking other threads. */
 const MAX_COST_HERE = 6_000_000
 
+/** Fewer paths are quicker to send than the table that they come from, which changes with every new file. */
+const MIN_TABLE_ROWS = 500
+
 type AskForHelp = (sweep: Sweep) => void
 
 /** Holds the tree, the index and the cache of one root, on a thread of its own, and starts each query on them. */
@@ -26,6 +30,7 @@ export class Keeper {
   private readonly sweeper: Sweeper
   private readonly contents: Contents
   private readonly indexer: Indexer
+  private readonly planMemory = new PlanMemory()
   private readonly executor = new Executor()
   /** Set once the ignored folders have proved too large to remember. */
   private scanIgnored = false
@@ -64,16 +69,24 @@ export class Keeper {
 
   async grep(job: Job, keep: number, askForHelp?: AskForHelp): Promise<GrepStart | undefined> {
     await this.tree.settle()
-    const choice = this.choose(job)
-    if (!choice) return undefined
+    if (!this.watcher && askForHelp) this.sweeper.headStart(askForHelp)
+    try {
+      const choice = this.choose(job)
+      return choice && this.startGrep(job, keep, choice, askForHelp)
+    } finally {
+      this.sweeper.callOff()
+    }
+  }
+
+  private startGrep(job: Job, keep: number, choice: Choice, askForHelp?: AskForHelp): GrepStart {
     const { view, test } = choice
     const grep = job.action as Grep
     const mayMatch = this.contents.grams.mayMatch(grep.program.required)
-    const files = this.check(view, () => view.candidates(test, mayMatch), true, askForHelp).map(
-      (rank) => view.files[rank]!,
-    )
-    const { plan, works, cost, unindexed } = new Planner(this.contents, grep, mayMatch).plan(
-      files,
+    const ranks = this.check(view, () => view.candidates(test, mayMatch), true, askForHelp)
+    const numbers = this.planMemory.lend(job.control, Planner.maxNumbers(ranks.length, mayMatch.length))
+    const { plan, works, cost, unindexed } = new Planner(this.contents, grep, mayMatch, numbers).plan(
+      view.files,
+      ranks,
       job.place.start.real.length,
     )
     this.indexer.queue(unindexed)
@@ -83,7 +96,7 @@ export class Keeper {
     return { batch: withNotes(batch, choice), rest, plan: rest.length > 0 ? plan : undefined }
   }
 
-  async list(job: Job, page: Page, askForHelp?: AskForHelp): Promise<Listing | undefined> {
+  async list(job: Job, page: Page, tableId: number | undefined, askForHelp?: AskForHelp): Promise<Listing | undefined> {
     await this.tree.settle()
     const choice = this.choose(job)
     if (!choice) return undefined
@@ -93,12 +106,16 @@ export class Keeper {
     const times = new Float64Array(byTime ? ranks.length : 0)
     for (let i = 0; i < times.length; i++) times[i] = view.times[ranks[i]!]!
     if (times.includes(Number.NaN)) return undefined // The scan reports why a file has no time.
+    const rows = pageIndexes(ranks.length, times, page)
+    for (let i = 0; i < rows.length; i++) rows[i] = ranks[rows[i]!]!
     const batch = withNotes({ ...emptyBatch(), total: ranks.length }, choice)
-    return { batch, page: cutPage(ranks.length, (index) => view.path(ranks[index]!), times, page) }
+    const { table } = view
+    if (rows.length < MIN_TABLE_ROWS) return { batch, page: pageOfTable(table, rows, page) }
+    return { batch, page: { rows, table: table.id === tableId ? undefined : table } }
   }
 
   /** Returns the ranks that `find` gives, with their files brought up to date. */
-  private check(view: View, find: () => number[], needsIndex: boolean, askForHelp?: AskForHelp): number[] {
+  private check(view: View, find: () => Uint32Array, needsIndex: boolean, askForHelp?: AskForHelp): Uint32Array {
     const { changes } = view
     const ranks = find()
     const flawed = view.flawed(ranks, needsIndex)

@@ -13,6 +13,6 @@ serve<Request, Sweep>((request, askForHelp) => {
     case 'grep':
       return keeper.grep(request.job, request.keep, askForHelp)
     case 'list':
-      return keeper.list(request.job, request.page, askForHelp)
+      return keeper.list(request.job, request.page, request.tableId, askForHelp)
   }
 })

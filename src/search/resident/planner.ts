@@ -21,17 +21,23 @@ export interface Planned {
 
 /** Works out which parts of which files a grep has to search. */
 export class Planner {
-  private readonly numbers: number[] = []
+  private used = 0
+
+  /** The most that a plan for this many files can take, when the index has this many blocks. */
+  static maxNumbers(files: number, blocks: number): number {
+    return files * Shortcut.ranges + (files + blocks) * Shortcut.rangeLength
+  }
 
   constructor(
     private readonly contents: Contents,
     private readonly grep: Grep,
     /** What `mayMatch` said of each block. */
     private readonly flags: Uint8Array,
+    private readonly numbers: Float64Array,
   ) {}
 
-  /** `skip` is the length of the target's path, which the work's paths leave out. */
-  plan(files: FileNode[], skip: number): Planned {
+  /** Takes the files at `ranks`. `skip` is the length of the target's path, which the work's paths leave out. */
+  plan(files: FileNode[], ranks: Uint32Array, skip: number): Planned {
     const works: Work[] = []
     const unindexed: FileNode[] = []
     let paths: string[] = []
@@ -42,17 +48,17 @@ export class Planner {
       paths = []
       shortcuts = []
     }
-    for (let i = 0; i < files.length; i++) {
-      const file = files[i]!
+    for (let i = 0; i < ranks.length; i++) {
+      const file = files[ranks[i]!]!
       if (file.firstBlock === NONE) unindexed.push(file)
       else if (!this.isCandidate(file)) continue
-      shortcuts.push(this.numbers.length)
+      shortcuts.push(this.used)
       cost += this.addShortcut(file)
       if (paths.push(skip > 0 ? file.path.slice(skip) : file.path) === PIECE_ENTRIES) endWork()
     }
     endWork()
     return {
-      plan: { numbers: Float64Array.from(this.numbers), cache: this.contents.cache.memory },
+      plan: { numbers: this.numbers, cache: this.contents.cache.memory },
       works,
       cost,
       unindexed,
@@ -68,15 +74,24 @@ export class Planner {
   private addShortcut(file: FileNode): number {
     const { numbers } = this
     const cached = file.cachedAt !== NONE
-    const at = numbers.length
-    numbers.push(file.cachedAt, file.size, file.ctimeMs, 0)
+    const at = this.used
+    numbers[at + Shortcut.cachedAt] = file.cachedAt
+    numbers[at + Shortcut.size] = file.size
+    numbers[at + Shortcut.ctimeMs] = file.ctimeMs
+    this.used += Shortcut.ranges
     // Context may lie in a block that the index rules out.
     const inBlocks = file.firstBlock !== NONE && file.blockCount > 1 && !this.grep.context
     let bytes = file.size
     if (inBlocks && (cached || file.textOffset !== NONE)) bytes = this.addRanges(file, cached ? 0 : file.textOffset)
-    else if (cached) numbers.push(0, file.textLength, 1)
-    numbers[at + Shortcut.rangeCount] = (numbers.length - at - Shortcut.ranges) / Shortcut.rangeLength
+    else if (cached) this.addRange(0, file.textLength, 1)
+    numbers[at + Shortcut.rangeCount] = (this.used - at - Shortcut.ranges) / Shortcut.rangeLength
     return bytes + (cached ? CACHED_COST : OPEN_COST)
+  }
+
+  private addRange(start: number, length: number, firstLine: number): void {
+    this.numbers[this.used++] = start
+    this.numbers[this.used++] = length
+    this.numbers[this.used++] = firstLine
   }
 
   private addRanges({ firstBlock, blockCount, textLength }: FileNode, offset: number): number {
@@ -89,7 +104,7 @@ export class Planner {
       const start = startOf(block)
       const firstLine = table[block * Block.columns + Block.firstLine]!
       while (block + 1 < end && this.flags[block + 1] === 1 && startOf(block + 2) - start <= MAX_RANGE_BYTES) block++
-      this.numbers.push(offset + start, startOf(block + 1) - start, firstLine)
+      this.addRange(offset + start, startOf(block + 1) - start, firstLine)
       bytes += startOf(block + 1) - start
     }
     return bytes

@@ -2,7 +2,7 @@
 import type { Job, Place, Work } from '../local/job.js'
 import type { Plan } from '../local/plan.js'
 import type { Batch } from '../results/batch.js'
-import type { Page } from '../results/paths.js'
+import type { Page, PathTable } from '../results/paths.js'
 
 /** The slots of the shared array through which a keeper reports. */
 export const Report = {
@@ -29,7 +29,9 @@ export interface KeeperOptions {
 
 /** A query's answer is undefined if it has to scan instead. */
 export type Request =
-  { kind: 'build' } | { kind: 'grep'; job: Job; keep: number } | { kind: 'list'; job: Job; page: Page }
+  | { kind: 'build' }
+  | { kind: 'grep'; job: Job; keep: number } /** `tableId` names the table that the main thread has kept. */
+  | { kind: 'list'; job: Job; page: Page; tableId: number | undefined }
 
 /** The start of the answer, and what is left for the scan threads. */
 export interface GrepStart {
@@ -41,5 +43,6 @@ export interface GrepStart {
 export interface Listing {
   /** Its `total` is that of the whole listing, and its paths are left out. */
   batch: Batch
-  page: string
+  /** A short page is spelled out. A long one is rows of a table, which is left out if the main thread has it. */
+  page: string[] | { rows: Uint32Array; table: PathTable | undefined }
 }

@@ -2,7 +2,8 @@ import { homedir } from 'node:os'
 import type { Job, Place, Task } from '../local/job.js'
 import { isLocalDisk } from '../local/mounts.js'
 import { type Boundary, realRoot, resolveTarget } from '../local/target.js'
-import type { Page } from '../results/paths.js'
+import type { Batch } from '../results/batch.js'
+import { type Page, type PathTable, pageOfTable } from '../results/paths.js'
 import type { BytePath } from '../select/byte-path.js'
 import type { Pool } from '../threads/pool.js'
 import { Thread } from '../threads/thread.js'
@@ -20,6 +21,7 @@ interface Running {
   root: BytePath
   thread: Thread<Request>
   report: Float64Array
+  table?: PathTable
 }
 
 function isHomeOrAbove(root: BytePath): boolean {
@@ -93,8 +95,15 @@ export class Resident {
     return job.selection.noIgnore ? undefined : this.ask({ kind: 'grep', job, keep }, job.place)
   }
 
-  list(job: Job, page: Page): Promise<Listing | undefined> {
-    return this.ask({ kind: 'list', job, page }, job.place)
+  async list(job: Job, page: Page): Promise<{ batch: Batch; paths: string[] } | undefined> {
+    const { running } = this
+    const kept = running?.table
+    const listing = await this.ask<Listing>({ kind: 'list', job, page, tableId: kept?.id }, job.place)
+    if (!listing) return undefined
+    if (Array.isArray(listing.page)) return { batch: listing.batch, paths: listing.page }
+    const table = listing.page.table ?? kept!
+    running!.table = table
+    return { batch: listing.batch, paths: pageOfTable(table, listing.page.rows, page) }
   }
 
   status(): WorkspaceStatus {

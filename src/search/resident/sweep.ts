@@ -15,6 +15,12 @@ export interface Sweep {
   stamps: Float64Array
 }
 
+interface Started {
+  sweep: Sweep
+  /** A time before any of its `stat` calls. */
+  now: number
+}
+
 const CHUNK_FILES = 128
 const MIN_FILES_TO_SHARE = 512
 const FIELDS = 5
@@ -55,11 +61,26 @@ export class Sweeper {
   private stamps: Float64Array | undefined
   /** Without a watcher, one query after another sweeps the same files. */
   private last: { files: FileNode[]; chunks: BytePath[] } = { files: [], chunks: [] }
+  private early: Started | undefined
 
   constructor(
     private readonly root: BytePath,
     private readonly tree: Tree,
   ) {}
+
+  /** Lets helpers begin on the files of the last sweep, while the folders are checked. Follow it with `callOff`. */
+  headStart(askForHelp: (sweep: Sweep) => void): void {
+    if (this.last.files.length > 0) this.early = this.start(askForHelp)
+  }
+
+  /** Stops a head start that was of no use, and waits for the chunks that helpers are in the middle of. */
+  callOff(): void {
+    if (!this.early) return
+    const { progress, chunks } = this.early.sweep
+    const claimed = Math.min(Atomics.exchange(progress, 0, chunks.length), chunks.length)
+    for (let chunk = 0; chunk < claimed; chunk++) this.waitFor(progress, chunk)
+    this.early = undefined
+  }
 
   /** Records a fresh stamp for each file. */
   check(files: FileNode[], askForHelp?: (sweep: Sweep) => void): void {
@@ -74,16 +95,19 @@ export class Sweeper {
   }
 
   private checkShared(files: FileNode[], askForHelp: (sweep: Sweep) => void): void {
-    const now = Date.now()
-    const sweep = this.prepare(files)
-    askForHelp(sweep)
+    const { last } = this
+    if (last.files.length !== files.length || files.some((file, i) => file !== last.files[i])) {
+      this.callOff()
+      this.last = { files, chunks: this.chunksOf(files) }
+    }
+    const { sweep, now } = this.early ?? this.start(askForHelp)
+    this.early = undefined
     helpSweep(sweep)
     const { progress, stamps } = sweep
     const stamp = { size: 0, mtimeMs: 0, ctimeMs: 0, ino: 0, nlink: 0 }
-    for (let first = 0, flag = 1; first < files.length; first += CHUNK_FILES, flag++) {
+    for (let first = 0; first < files.length; first += CHUNK_FILES) {
       const end = Math.min(first + CHUNK_FILES, files.length)
-      if (Atomics.wait(progress, flag, 0, HELPER_PATIENCE_MS) === 'timed-out') {
-        this.stamps = undefined // It may yet write to them.
+      if (!this.waitFor(progress, first / CHUNK_FILES)) {
         this.checkAlone(files.slice(first, end))
         continue
       }
@@ -105,14 +129,21 @@ export class Sweeper {
     })
   }
 
-  private prepare(files: FileNode[]): Sweep {
-    const { last } = this
-    const isRepeat = last.files.length === files.length && files.every((file, i) => file === last.files[i])
-    const chunks = isRepeat ? last.chunks : this.chunksOf(files)
-    this.last = { files, chunks }
+  /** False if the helper that has the chunk does not answer. */
+  private waitFor(progress: Int32Array, chunk: number): boolean {
+    if (Atomics.wait(progress, chunk + 1, 0, HELPER_PATIENCE_MS) !== 'timed-out') return true
+    this.stamps = undefined // It may yet write to them.
+    return false
+  }
+
+  private start(askForHelp: (sweep: Sweep) => void): Started {
+    const now = Date.now()
+    const { files, chunks } = this.last
     if (!this.stamps || this.stamps.length < files.length * FIELDS)
       this.stamps = new Float64Array(new SharedArrayBuffer(2 * files.length * FIELDS * Float64Array.BYTES_PER_ELEMENT))
     const progress = new Int32Array(new SharedArrayBuffer((chunks.length + 1) * Int32Array.BYTES_PER_ELEMENT))
-    return { chunks, progress, stamps: this.stamps }
+    const sweep = { chunks, progress, stamps: this.stamps }
+    askForHelp(sweep)
+    return { sweep, now }
   }
 }

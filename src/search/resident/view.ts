@@ -1,6 +1,7 @@
 // The resident file list. Walking the tree's objects costs a cache miss an entry, which would be most of a warm query,
 // so what a walk found is kept in flat columns until a folder or an ignore file changes. It knows nothing of patterns.
-import type { BytePath } from '../select/byte-path.js'
+import type { PathTable } from '../results/paths.js'
+import { type BytePath, isAscii } from '../select/byte-path.js'
 import { inPathOrder } from '../select/order.js'
 import { type FileNode, NONE } from './nodes.js'
 import type { Selected } from './selector.js'
@@ -9,15 +10,10 @@ import type { Selected } from './selector.js'
 const DOUBTFUL = 1
 const UNINDEXED = 2
 
-/** Tests the path that is `text[start, end)`, whose name begins at `nameStart`. */
-export type PathTest = (text: BytePath, start: number, nameStart: number, end: number) => boolean
+/** Tests the path that is `text[start, end)`. */
+export type PathTest = (text: BytePath, start: number, end: number) => boolean
 
-interface Paths {
-  /** Each path from the target, ended by a NUL. */
-  text: BytePath
-  starts: Int32Array
-  nameStarts: Int32Array
-}
+let lastTableId = 0
 
 /** A file's rank is its place in path order. */
 export class View {
@@ -28,7 +24,9 @@ export class View {
   private readonly flaws: Uint8Array
   private readonly firstBlocks: Int32Array
   private readonly endBlocks: Int32Array
-  private paths: Paths | undefined
+  /** Holds the latest list of ranks. */
+  private readonly ranks: Uint32Array
+  private spelled: PathTable | undefined
 
   /** `skip` is the length of the target's path. */
   constructor(
@@ -38,6 +36,7 @@ export class View {
     const { length } = selected.files
     this.files = selected.files
     this.times = new Float64Array(length)
+    this.ranks = new Uint32Array(length)
     this.flaws = new Uint8Array(length)
     this.firstBlocks = new Int32Array(length)
     this.endBlocks = new Int32Array(length)
@@ -69,53 +68,54 @@ export class View {
     this.flaws[low] = DOUBTFUL | UNINDEXED
   }
 
-  /** The ranks of the files that pass `test`. */
-  passing(test: PathTest | undefined, limit = Infinity): number[] {
-    const ranks: number[] = []
-    for (let rank = 0; rank < this.files.length && ranks.length < limit; rank++)
-      if (this.passes(rank, test)) ranks.push(rank)
-    return ranks
+  /** The ranks of the files that pass `test`. They are valid until the next call. */
+  passing(test: PathTest | undefined, limit = this.files.length): Uint32Array {
+    const { ranks } = this
+    let count = 0
+    for (let rank = 0; rank < ranks.length && count < limit; rank++) if (this.passes(rank, test)) ranks[count++] = rank
+    return ranks.subarray(0, count)
   }
 
   /** The same, less those that are current and have no block flagged in `mayMatch`. */
-  candidates(test: PathTest | undefined, mayMatch: Uint8Array): number[] {
-    const { flaws, firstBlocks, endBlocks } = this
-    const ranks: number[] = []
+  candidates(test: PathTest | undefined, mayMatch: Uint8Array): Uint32Array {
+    const { flaws, firstBlocks, endBlocks, ranks } = this
+    let count = 0
     for (let rank = 0; rank < flaws.length; rank++) {
       let hit = flaws[rank]!
       for (let block = firstBlocks[rank]!; hit === 0 && block < endBlocks[rank]!; block++) hit = mayMatch[block]!
-      if (hit !== 0 && this.passes(rank, test)) ranks.push(rank)
+      if (hit !== 0 && this.passes(rank, test)) ranks[count++] = rank
     }
-    return ranks
+    return ranks.subarray(0, count)
   }
 
   /** Those of `ranks` whose columns cannot be used as they are. */
-  flawed(ranks: number[], needsIndex: boolean): number[] {
+  flawed(ranks: Uint32Array, needsIndex: boolean): number[] {
     const mask = needsIndex ? DOUBTFUL | UNINDEXED : DOUBTFUL
-    return ranks.filter((rank) => (this.flaws[rank]! & mask) !== 0)
+    const flawed: number[] = []
+    for (let i = 0; i < ranks.length; i++) if ((this.flaws[ranks[i]!]! & mask) !== 0) flawed.push(ranks[i]!)
+    return flawed
   }
 
-  /** From the target. */
-  path(rank: number): BytePath {
-    const { text, starts } = this.paths ?? this.spellPaths()
-    return text.slice(starts[rank]!, starts[rank + 1]! - 1)
+  /** The paths from the target, a row for each rank. */
+  get table(): PathTable {
+    this.spelled ??= this.spell()
+    return this.spelled
   }
 
   private passes(rank: number, test: PathTest | undefined): boolean {
     if (!test) return true
-    const { text, starts, nameStarts } = this.paths ?? this.spellPaths()
-    return test(text, starts[rank]!, nameStarts[rank]!, starts[rank + 1]! - 1)
+    const { text, starts } = this.table
+    return test(text, starts[rank]!, starts[rank + 1]! - 1)
   }
 
-  private spellPaths(): Paths {
+  private spell(): PathTable {
     const starts = new Int32Array(this.files.length + 1)
-    const nameStarts = new Int32Array(this.files.length)
     const paths = this.files.map(({ folder, name }, rank) => {
-      nameStarts[rank] = starts[rank]! + folder.path.length - this.skip
-      starts[rank + 1] = nameStarts[rank] + name.length + 1
-      return folder.path.slice(this.skip) + name
+      const path = folder.path.slice(this.skip) + name
+      starts[rank + 1] = starts[rank]! + path.length + 1
+      return path
     })
-    this.paths = { text: paths.join('\0'), starts, nameStarts }
-    return this.paths
+    const text = paths.join('\0')
+    return { id: ++lastTableId, text, starts, isAscii: isAscii(text) }
   }
 }

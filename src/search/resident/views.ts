@@ -1,6 +1,7 @@
 import type { Job } from '../local/job.js'
 import type { BytePath } from '../select/byte-path.js'
 import { Filter, type Selection } from '../select/filter.js'
+import { SLASH } from '../select/glob.js'
 import type { GlobState } from '../select/glob-set.js'
 import { compileGlobList, selectsFiles } from '../select/rules.js'
 import type { FileNode } from './nodes.js'
@@ -27,8 +28,9 @@ function endingTest(globs: string[]): PathTest | undefined {
     if (fixed === undefined) return undefined
     endings.push(...choices.split(',').map((choice) => fixed + choice))
   }
-  return (text, _start, _nameStart, end) => {
-    for (const ending of endings) {
+  return (text, _start, end) => {
+    for (let i = 0; i < endings.length; i++) {
+      const ending = endings[i]!
       let left = ending.length
       while (left > 0 && text.charCodeAt(end - 1 - ending.length + left) === ending.charCodeAt(left - 1)) left--
       if (left === 0) return true
@@ -40,7 +42,9 @@ function endingTest(globs: string[]): PathTest | undefined {
 function globTest(atTarget: GlobState): PathTest {
   let folder: BytePath = ''
   let state = atTarget
-  return (text, start, nameStart, end) => {
+  return (text, start, end) => {
+    let nameStart = end
+    while (nameStart > start && text.charCodeAt(nameStart - 1) !== SLASH) nameStart--
     if (nameStart - start !== folder.length || !text.startsWith(folder, start)) {
       folder = text.slice(start, nameStart)
       state = atTarget.after(folder)

@@ -11,29 +11,54 @@ export interface Page {
   label: BytePath
 }
 
-/** One page of `count` paths that are in path order, as text with a NUL between paths. */
+/** The indexes of the page's items, among `count` that are in path order. */
+export function pageIndexes(count: number, times: ArrayLike<number>, { sort, offset, limit }: Page): Uint32Array {
+  if (sort === 'modified') return oldestFirst(times).slice(offset, offset + limit)
+  return new Uint32Array(Math.max(0, Math.min(count - offset, limit))).map((_, i) => offset + i)
+}
+
+/** The page as text, with a NUL between paths. */
 export function cutPage(
   count: number,
   pathAt: (index: number) => BytePath,
   times: ArrayLike<number>,
   page: Page,
 ): string {
-  const order = page.sort === 'modified' ? oldestFirst(times) : undefined
-  const paths: BytePath[] = []
-  const end = Math.min(count, page.offset + page.limit)
-  for (let i = page.offset; i < end; i++) paths.push(pathAt(order ? order[i]! : i))
-  return paths.length > 0 ? fromBytePath(page.label + paths.join(`\0${page.label}`)) : ''
-}
-
-export function cutPageOfBatches(batches: Batch[], page: Page): string {
-  const paths = batches
-    .map((batch) => batch.paths)
-    .join('')
-    .split('\0')
-  const times = ([] as number[]).concat(...batches.map((batch) => batch.numbers))
-  return cutPage(paths.length - 1, (index) => paths[index]!, times, page)
+  return fromBytePath(Array.from(pageIndexes(count, times, page), (index) => page.label + pathAt(index)).join('\0'))
 }
 
 export function pathsOfPage(text: string): string[] {
   return text === '' ? [] : text.split('\0')
+}
+
+export function pageOfBatches(batches: Batch[], page: Page): string[] {
+  const paths = batches
+    .map((batch) => fromBytePath(batch.paths))
+    .join('')
+    .split('\0')
+  const times = ([] as number[]).concat(...batches.map((batch) => batch.numbers))
+  const label = fromBytePath(page.label)
+  const indexes = pageIndexes(paths.length - 1, times, page)
+  const picked = new Array<string>(indexes.length)
+  for (let i = 0; i < indexes.length; i++) picked[i] = label + paths[indexes[i]!]
+  return picked
+}
+
+/** Paths in one string, from which a page is cut without copying any. */
+export interface PathTable {
+  id: number
+  /** Each path is followed by a NUL. */
+  text: BytePath
+  starts: Int32Array
+  isAscii: boolean
+}
+
+export function pageOfTable({ text, starts, isAscii }: PathTable, rows: Uint32Array, page: Page): string[] {
+  const label = fromBytePath(page.label)
+  const picked = new Array<string>(rows.length)
+  for (let i = 0; i < rows.length; i++) {
+    const path = text.slice(starts[rows[i]!], starts[rows[i]! + 1]! - 1)
+    picked[i] = label + (isAscii ? path : fromBytePath(path))
+  }
+  return picked
 }

@@ -18,6 +18,8 @@ interface Call {
 
 /** V8 would let each thread's nursery grow to 48 MB, for garbage that never outlives one file. */
 const YOUNG_GENERATION_MB = 12
+/** Under a higher limit V8 lets a heap grow to four times what is live before it collects. */
+const OLD_GENERATION_MB = 1024
 
 /** A worker thread that answers requests through `serve`. It keeps the process alive only while it owes an answer. */
 export class Thread<Request> {
@@ -32,7 +34,11 @@ export class Thread<Request> {
   constructor(name: string, workerData?: unknown) {
     try {
       // A parent's flags (`--input-type`, `--inspect`, loaders) would break the worker or slow it down.
-      const options = { execArgv: [], workerData, resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB } }
+      const options = {
+        execArgv: [],
+        workerData,
+        resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB, maxOldGenerationSizeMb: OLD_GENERATION_MB },
+      }
       this.worker = new Worker(distFile(`${name}.worker.js`), options)
         .on('message', (reply: Reply) => this.receive(reply))
         .on('error', (error) => this.lose(error))
