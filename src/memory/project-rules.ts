@@ -35,12 +35,20 @@ function parseLine(line: string): { v?: unknown; add?: unknown; remove?: unknown
   }
 }
 
+function linesOf(path: string): string[] {
+  try {
+    return readFileSync(path, 'utf8').split('\n')
+  } catch (cause) {
+    const reason = (cause as Error).message
+    throw new Error(`The rules in ${path} cannot be read (${reason}). Repair or delete that file.`, { cause })
+  }
+}
+
 function readJournal(home: string, folder: string): ProjectRule[] {
   const path = journalOf(home, folder)
   if (!existsSync(path)) return []
-  const lines = readFileSync(path, 'utf8').split('\n')
   const texts = new Set<string>()
-  for (const { v, add, remove } of lines.map((line) => parseLine(line.trim()))) {
+  for (const { v, add, remove } of linesOf(path).map((line) => parseLine(line.trim()))) {
     if (typeof v === 'number' && v > FORMAT_VERSION) {
       throw new Error(`${path} was written by a newer Winnow (format ${v}). Update Winnow to use these rules.`)
     }

@@ -78,3 +78,12 @@ it('never hides a failure that the reader has not seen', () => {
     { seed: 4, numRuns: 60 },
   )
 })
+
+it('does not take the titles of passing TAP tests for failures', () => {
+  const test = (n, passes) =>
+    `# throws an error for input ${n}\n${passes ? 'ok' : 'not ok'} ${n} input ${n} is refused\n`
+  const suite = (failing) => Array.from({ length: 80 }, (_, n) => test(n + 1, n + 1 !== failing)).join('')
+  const [, green, red] = conversation([suite(40), suite(), suite(50)])
+  expect([listed(green, 'new'), listed(green, 'fixed')]).toEqual([[], ['input 40 is refused']])
+  expect([listed(red, 'new'), listed(red, 'fixed or not reached')]).toEqual([['input 50 is refused'], []])
+})

@@ -8,6 +8,9 @@ const TEST_MARK =
 const SECTION = /^\s*(?:● \S|\d+\) \S|_{3,} .* _{3,}$|-{4} .* stdout -{4}$|=== RUN |(?:FAIL|ERROR): test)/
 /** What node:test and TAP put on the line above a test's name. */
 const LEAD_IN = /^\s*(?:test at \S+:\d+|# Subtest: )/
+const TAP_RESULT = /^\s*(?:not )?ok \d+\b/
+/** In TAP, tape and its kin print each test's title as a comment, and many a title has "error" in it. */
+const TAP_COMMENT = /^\s*# /
 const NUMBERED_TEST = /^\s+\d+\) .*[^:]$/
 const POSITION = /:\d+(?::\d+)?(?=[: ])|\(\d+,\d+\)|^\s*\d+:\d+(?= )/g
 const DIAGNOSTIC = /(?:\.\w+(?::\d+|\(\d+,\d+\))|^\s*\d+:\d+ ).*\berror\b|^error\[/
@@ -44,7 +47,8 @@ export const startsSection = (line: Line): boolean => matches(SECTION, line) || 
 
 /** Failed tests if there are any, else diagnostics, else every line that reports trouble. */
 function namingLines(lines: readonly Line[]): Line[] {
-  const troubled = lines.filter((line) => line.failure && !isTotals(line))
+  const tap = lines.some(({ text }) => TAP_RESULT.test(text))
+  const troubled = lines.filter((line) => line.failure && !isTotals(line) && !(tap && TAP_COMMENT.test(line.text)))
   const mocha = lines.some((line) => matches(/^\s+\d+ failing$/, line))
   const tiers = [
     troubled.filter((line) => matches(TEST_MARK, line)),
