@@ -54,7 +54,7 @@ async function playIn(dsh: Dsh, scratch: string, task: Task, { window }: Setup, 
 
   const outcomes = outcomesIn(events)
   const failures = transcript.turns.filter(
-    ({ result }, n) => outcomes[n]!.isError || /\[exit code: \d+\]$/.test(result),
+    ({ result }, n) => outcomes[n]!.isError || /^\[exit code: \d+\]$/m.test(result),
   )
   const bodies = requests.map(({ body }) => body)
   return {
