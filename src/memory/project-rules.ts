@@ -75,9 +75,15 @@ export function readProjectRules(home: string, folder: string): ProjectRule[] {
 /** `folder` is a real path, as `projectFolder` and `readProjectRules` give it. */
 export function changeProjectRules(home: string, folder: string, change: Change): void {
   const path = journalOf(home, folder)
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
-  // The line break comes first, so that a torn record cannot spoil the next.
-  appendFileSync(path, `\n${JSON.stringify({ v: FORMAT_VERSION, folder, ...change })}`, { mode: 0o600 })
+  try {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
+    // The line break comes first, so that a torn record cannot spoil the next.
+    appendFileSync(path, `\n${JSON.stringify({ v: FORMAT_VERSION, folder, ...change })}`, { mode: 0o600 })
+  } catch (cause) {
+    // On a read-only disk, Node reports a folder that it cannot make as missing.
+    const advice = 'Check that the disk is writable and has room.'
+    throw new Error(`The change was not saved in ${path} (${(cause as Error).message}). ${advice}`, { cause })
+  }
 }
 
 /** The `<pinned_rules>` block for a session in `folder`, or undefined if no rule holds there. */

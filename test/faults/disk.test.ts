@@ -75,14 +75,14 @@ describe.skipIf(obstacle).each([
     ]) {
       const { exitCode, stdout, stderr } = await winnow(change)
       expect(exitCode).toBeGreaterThan(0)
-      expect(stdout + stderr).toMatch(code)
+      expect(stdout + stderr).toMatch(change[0] === 'rule' ? /not saved.*writable and has room/ : code)
       expect(stderr).not.toMatch(/^\s+at /m)
     }
 
     await disk.repair()
     expect(await disk.files()).toEqual(expect.arrayContaining(before))
     expect((await disk.files()).filter((file) => /\.(tmp|lock)$/.test(file))).toEqual([])
-    expect((await winnow(['status'])).stdout).toMatch(/find\s+on/)
+    expect((await winnow(['status'])).stdout).toMatch(/^On .*\bfind\b/m)
     expect(JSON.parse((await winnow(['rule', 'Never push', '--json'])).stdout).rules).toHaveLength(1)
   })
 })
