@@ -5,7 +5,7 @@ import { foldGeneral } from './general/index.js'
 import type { Line } from './line.js'
 import { shortenLongLines } from './long-lines.js'
 import { footer, isCondensed } from './marks.js'
-import { RECOGNISERS } from './recognisers/index.js'
+import { recognise } from './recognisers/index.js'
 import { render } from './render.js'
 import { noteSampling } from './sieve.js'
 import { splitLines } from './split.js'
@@ -47,7 +47,7 @@ export function condense({ command, exitCode, output }: CondenseInput, hooks: Co
   if (mustStayExact(hints.command, original)) return { text: original }
 
   const { lines, count } = splitLines(original, hooks.wanted)
-  for (const recognise of RECOGNISERS) recognise(lines, hints)
+  recognise(lines, hints)
   foldGeneral(lines, hints)
   shortenLongLines(lines)
   if (lines.length < count) noteSampling(lines)

@@ -72,7 +72,8 @@ export function isOpen(line: Line): boolean {
 }
 
 export function isBlank(line: Line): boolean {
-  return !/\S/.test(line.text)
+  const last = line.text.charCodeAt(line.text.length - 1)
+  return !(last > 0x20 && last < 0x7f) && !/\S/.test(line.text)
 }
 
 export function indentOf(line: Line): number {

@@ -10,7 +10,7 @@ const MAX_CHARS = 1500
 /** Lines that differ only in a line number share a template, but after a failure each `file:line` is a lead. */
 export function listCutPlaces(all: Line[]): void {
   const placesIn = (lines: Line[]): string[] => lines.flatMap(({ text }) => text.slice(0, 500).match(PLACE) ?? [])
-  const located = all.filter(({ text }) => HAS_PLACE.test(text))
+  const located = all.filter(({ fate, text }) => fate !== 'cut' && HAS_PLACE.test(text))
   const cut = located.filter((line) => line.fate === 'open')
   if (cut.length === 0 || cut.length > MAX_CHARS) return
   const shown = new Set(placesIn(located.filter((line) => line.fate === 'keep')))

@@ -1,4 +1,4 @@
-import { keep, type Recogniser } from '../line.js'
+import { type Hints, isOpen, keep, type Line, type Recogniser } from '../line.js'
 import { isHostLine } from '../marks.js'
 import { recogniseActivity } from './activity.js'
 import { recogniseConsole } from './console.js'
@@ -22,11 +22,12 @@ const recogniseHostLines: Recogniser = (lines) => {
 }
 
 /** In order. Formats that quote other text come first, so that a `✓` or an `error:` in a diff stays a diff line. */
-export const RECOGNISERS: readonly Recogniser[] = [
+const RECOGNISERS: readonly Recogniser[] = [
   recogniseHostLines,
   recogniseDiff,
   recogniseMatches,
   recogniseJson,
+  recogniseLongListing,
   recogniseGitLog,
   recogniseGitStatus,
   recognisePasses,
@@ -34,7 +35,6 @@ export const RECOGNISERS: readonly Recogniser[] = [
   recogniseDiagnostics,
   recogniseVerdicts,
   recogniseStacks,
-  recogniseLongListing,
   recogniseTree,
   recognisePaths,
   recogniseSizes,
@@ -42,3 +42,17 @@ export const RECOGNISERS: readonly Recogniser[] = [
   recogniseMentions,
   recogniseActivity,
 ]
+
+export function recognise(all: Line[], hints: Hints): void {
+  let lines = all
+  for (const recogniser of RECOGNISERS) {
+    recogniser(lines, hints)
+    lines = withoutDecidedStretches(lines)
+  }
+}
+
+/** Spares later recognisers the inside of a long decided stretch. Its ends stay, so that it still parts its neighbours. */
+function withoutDecidedStretches(lines: Line[]): Line[] {
+  if (lines.every(isOpen)) return lines
+  return lines.filter((line, at) => isOpen(line) || lines[at - 1]?.fate === 'open' || lines[at + 1]?.fate === 'open')
+}

@@ -77,7 +77,7 @@ function findingAt(lines: Line[], at: number, heading: Line | undefined): Findin
   const line = lines[at]!
   const under = heading && UNDER_FILE.exec(line.text)
   if (under) return { ...newFinding([line], heading.text, under[1]!, under[2]!), heading }
-  const inline = INLINE.exec(line.text)
+  const inline = (line.text.includes(':') || line.text.includes('(')) && INLINE.exec(line.text)
   if (inline) {
     const [, label = '', path, row, message] = inline
     return NOT_A_FINDING.test(message!) ? undefined : newFinding([line], path!, row!, label + message)

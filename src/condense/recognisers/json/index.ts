@@ -17,7 +17,7 @@ const REMARK_CHARS = 5000
 const MAX_DOCUMENTS = 5
 
 export const recogniseJson: Recogniser = (lines) => {
-  const starts = lines.filter((line) => isOpen(line) && OPENING.test(line.text))
+  const starts = lines.filter((line) => '{['.includes(line.text[0] ?? ' ') && isOpen(line) && OPENING.test(line.text))
   const long = starts.filter(({ text }) => text.length >= MIN_CHARS && text.length <= MAX_CHARS)
   if (long.length <= MAX_DOCUMENTS) long.forEach(foldOneLine)
   if (starts.some(({ text }) => text.length <= 2) && sizeOf(lines) <= MAX_CHARS) foldPrinted(lines)
