@@ -1,0 +1,15 @@
+import { mergeConfig } from 'vitest/config'
+import everything from './vitest.config.js'
+
+/** The tests that need no real host, no sshd and no POSIX shell. */
+export default mergeConfig(everything, {
+  test: {
+    exclude: [
+      'test/faults/**',
+      'test/hosts/{dsh,pi,mcp,just-bash}/**',
+      'test/search/{remote,virtual,workspaces}/**',
+      'test/cli/{install-dsh,find-ls}.test.ts',
+      'test/tools/{pi-parity,docs-example}.test.ts',
+    ],
+  },
+})
