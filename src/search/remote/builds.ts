@@ -17,7 +17,7 @@ export interface Build {
   sha256: string
 }
 
-/** By the output of `uname -sm`. The first three Linux builds are static; the others need glibc. */
+/** By the output of `uname -sm`. The first three builds are static, and the other Linux ones need glibc. */
 const BUILDS: [RegExp, string, string][] = [
   [/^Linux (x86_64|amd64)$/, 'linux-x64', '193906679498de4d939345b937fa24e0e69a03c244bd70c859f5e41232713f21'],
   [/^Linux (aarch64|arm64)$/, 'linux-arm64', 'e152ea689d6e8420357e592f0d8253b96476c164118ca3e6e13074fa1705ddda'],
