@@ -77,7 +77,7 @@ const CALLS = [...ORDERED, ...UNORDERED, ...REFUSED]
 
 /** Takes out what Winnow adds: the exact total, and the hints below the result. */
 function withoutAdditions({ text, ...answer }) {
-  const hint = /\n(The \d+ matches lie in|Not searched:|Not listed:) .*/g
+  const hint = /\n((The|All) \d+ matches lie in|Not searched:|Not listed:) .*/g
   return { ...answer, text: text?.replace(hint, '').replace(/\. \d+ \w+ in total]$/, ']') }
 }
 
