@@ -15,9 +15,10 @@ const OWN_TOOLS: Partial<Record<Feature, string>> = {
   ls: 'ls',
 }
 
-function timing({ tools }: CommandContext, feature: Feature, on: boolean): string | undefined {
+function timing({ tools, runtime }: CommandContext, feature: Feature, on: boolean): string | undefined {
   const lists = tools?.()
-  const tool = OWN_TOOLS[feature]
+  // Pi has grep only if Winnow or the user turns it on.
+  const tool = feature === 'search' && runtime.host === 'pi' ? 'grep' : OWN_TOOLS[feature]
   const has = lists && tool && [...lists.declared, ...lists.deferred].includes(tool)
   if (feature === 'defer' || feature === 'find' || feature === 'ls') return WAITS
   if (feature === 'pins') return 'The tools rule_pin and state_write follow from the next conversation.'
