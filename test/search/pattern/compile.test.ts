@@ -81,3 +81,11 @@ it('tells an empty first match from none', () => {
   const program = compilePattern({ pattern: '^$|\\b' })
   expect(['', ' a', ' '].map((line) => firstSpan(program, Buffer.from(line)))).toEqual([[0, 0], [1, 1], undefined])
 })
+
+// Found by fuzzing. ripgrep 15 reports the 0 here, though it agrees without -i and with its PCRE2 engine.
+it('takes the leftmost match when a long alternative holds a short one', () => {
+  const long = 'abc10'.repeat(17)
+  expect(matchSpans(compilePattern({ pattern: ['0', long], ignoreCase: true }), Buffer.from(`ſ${long}`))).toEqual([
+    [2, 87],
+  ])
+})
