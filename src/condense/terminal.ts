@@ -9,7 +9,7 @@ const CONTROL = /[\r\x08\x1b]/
 /** Kinds of frame that are kept from one redrawn line. */
 const MAX_FRAMES = 20
 
-export function stripEscapes(text: string): string {
+function stripEscapes(text: string): string {
   return text.includes('\x1b') ? text.replace(ESCAPES, '') : text
 }
 

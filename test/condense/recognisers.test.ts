@@ -33,6 +33,11 @@ describe('tests', () => {
     expect(condensed(times(300, (n) => (n === 99 ? '# cannot reach db' : `ok ${n} works`)))).toContain('reach db')
   })
 
+  it.each(['  ✔ 150 tests passed', 'Result: 2 FAILED, 148 PASSED'])('keeps the summary "%s"', (summary) => {
+    const passes = times(150, (n) => `  ✓ ${word(n)} works`)
+    expect(condensed(`${passes}${summary}\n${passes}`)).toContain(summary)
+  })
+
   it('does not take the remarks on a TAP failure for the heading of the next pass', () => {
     const passes = times(120, (n) => `ok ${n} ${word(n)} works`)
     expect(condensed(`${passes}not ok 121 sums\n# size is 99\n${passes}`)).toContain('# size is 99')

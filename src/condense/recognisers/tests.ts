@@ -40,6 +40,8 @@ const TOTALS = new RegExp(
     /^(?:(?:ℹ|#) (?:tests|suites|pass|fail|cancelled|skipped|todo) +\d+$|Ran \d+ tests?|ok {2}\t)|Tests run: \d/,
   ),
 )
+/** A summary may carry the mark of a pass too: `✔ 90 tests passed`, `2 FAILED, 88 PASSED`. */
+const COUNT = /(?:^|[,:✓✔√] ) ?\d+ (?:tests? )?(?:passed|failed|completed|PASSED|FAILED)/
 const TAP_DETAIL = /^\s+(?:---|\.\.\.|duration_ms: [\d.]+|type: '\w+'|1\.\.\d+)$/
 const DURATION = /(\d+(?:\.\d+)?) ?(ms|s|sec)\)?$/
 
@@ -52,7 +54,7 @@ const SLOW_MS = 1000
 
 export const recognisePasses: Recogniser = (all) => {
   const lines = all.filter(isReadable)
-  const passes = withoutBuildSteps(lines.filter(isPass))
+  const passes = withoutBuildSteps(lines.filter((line) => isPass(line) && !COUNT.test(line.text)))
   if (passes.length < MIN_PASSES) return
   keep(passes[0]!)
   slowest(passes).forEach(keep)
