@@ -28,10 +28,9 @@ export function guessNotice<T extends CatalogTool>(
   const budget = runtime.settings().defer.guessTokens
   if (budget === 0) return undefined
   // The declared tools compete, so that nothing is appended for what one of them does as well.
-  const all = need.message ? [...catalog.deferred, ...(catalog.declared ?? [])] : []
-  const guessed = finderOf(runtime)
-    .guess(all, need.message)
-    .filter((tool) => catalog.deferred.includes(tool))
+  const all = [...catalog.deferred, ...(catalog.declared ?? [])]
+  const guesses = need.message ? finderOf(runtime).guess(all, need.message) : []
+  const guessed = guesses.filter((tool) => catalog.deferred.includes(tool))
   const described = within(
     budget,
     [...new Set([...guessed, ...need.wanted])].filter((tool) => !need.known(tool)),

@@ -1,5 +1,5 @@
 import type { ContentBlock } from '@deepseek-ai/dsh-llm'
-import type { ToolExecution, ToolExecutionResult, ToolExecutionToken } from '@deepseek-ai/dsh-tools'
+import type { ToolExecution, ToolExecutionResult } from '@deepseek-ai/dsh-tools'
 import { MIN_BYTES } from '../../../condense/index.js'
 import { shorten, shortenToolResult } from '../../../tools/shorten.js'
 import { textOf } from '../compat.js'
@@ -17,12 +17,10 @@ const SHELL_TOOLS = ['bash', 'pwsh']
 
 export function mount({ ctx, runtime, ownTools }: DshHost): void {
   const readJob = createJobReader()
-  /** Running `tool_call`s of the model's. Any other parent is a program, which needs the exact result. */
-  const dispatchers = new Set<ToolExecutionToken>()
 
   function mayShorten(exec: ToolExecution): boolean {
-    const readByModel = exec.parent === undefined || dispatchers.has(exec.parent)
-    return readByModel && runtime.enabled('condense') && ownTools.has(exec.agent, 'recall')
+    // A call with a parent is a program's, which needs the exact result. What `tool_call` runs for the model has none.
+    return exec.parent === undefined && runtime.enabled('condense') && ownTools.has(exec.agent, 'recall')
   }
 
   async function shortenCommand(
@@ -77,15 +75,6 @@ export function mount({ ctx, runtime, ownTools }: DshHost): void {
     const reading = { ...(await readShellResult(text, result.value)), command }
     return shortenCommand(exec, text, reading, text.length < MIN_BYTES ? [] : earlierResults(exec.agent.session, exec))
   }
-
-  ctx.on('tools/execute', async (exec, next) => {
-    if (exec.name === 'tool_call' && exec.parent === undefined) dispatchers.add(exec.token)
-    try {
-      return await next()
-    } finally {
-      dispatchers.delete(exec.token)
-    }
-  })
 
   // Not prepended, so that it runs inside the spill policy and sees the text before that cuts it.
   ctx.on('tools/post-execute', async (exec, result, next) => {

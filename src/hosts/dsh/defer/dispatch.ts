@@ -1,11 +1,11 @@
 // `tool_call` sends the real call through the host's whole pipeline, as if the model had made it.
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { ContentBlock } from '@deepseek-ai/dsh-llm'
-import type { ToolDefinition, ToolRunContext } from '@deepseek-ai/dsh-tools'
+import type { ToolDefinition, ToolExecutionInput, ToolRunContext } from '@deepseek-ai/dsh-tools'
 import { isRecord } from '../../../catalog/index.js'
 import { resolveToolCall, TOOL_CALL } from '../../../tools/tool-call.js'
 import { textOf, toCallId } from '../compat.js'
-import { type ShowInApprovals, showCallsInApprovals } from './approvals.js'
+import { approveRealCalls } from './approvals.js'
 import { catalogOf, type Deferring } from './conversations.js'
 import { RUN_CODE, SHELLS } from './rules.js'
 
@@ -13,9 +13,9 @@ const DIRECT_ONLY = new Set([...SHELLS, RUN_CODE, TOOL_CALL.name])
 
 async function dispatch(
   host: Deferring,
-  show: ShowInApprovals,
   args: unknown,
   exec: ToolRunContext,
+  onCall: (call: ToolExecutionInput) => void,
 ): Promise<ContentBlock[]> {
   const { agent, rootCallId, signal } = exec
   if (!agent) throw new Error('tool_call works only inside a conversation.')
@@ -27,7 +27,7 @@ async function dispatch(
   // With a `parent` the host takes the caller for a program, and skips the spill file and a workflow's run record.
   const parent = exec.parent && exec.token
   const input = { callId, rootCallId, name, arguments: call.arguments, agent, signal, parent }
-  show(input)
+  onCall(input)
   const result = await host.ctx.tools.execute(input)
 
   for (const message of result.additionalContexts ?? []) exec.deferContext(message)
@@ -38,7 +38,14 @@ async function dispatch(
 
 export function toolCallDefinition(host: Deferring): ToolDefinition {
   const { ctx } = host
-  const show = showCallsInApprovals(ctx)
+  const announce = approveRealCalls(host)
+
+  // The real call's result has been through the host's listeners. A second pass under the name `tool_call` would cut
+  // a long `read`, and hide a repeated call from the host's reminder.
+  const dispatched = new WeakSet<object>()
+  ctx.on('tools/post-execute', async (exec, _result, next) => (dispatched.has(exec) ? { kind: 'accept' } : next()), {
+    prepend: true,
+  })
 
   // The host asks whether a call may overlap others without saying whose call it is, and in the web profile a tool can
   // be looked up only through an agent. Presets differ in which tools they have, not in how a tool behaves.
@@ -53,7 +60,11 @@ export function toolCallDefinition(host: Deferring): ToolDefinition {
     description: TOOL_CALL.description,
     parameters: TOOL_CALL.inputSchema,
     output: { schema: { type: 'array', items: {} }, render: (_args, content) => content as unknown as ContentBlock[] },
-    execute: (args, exec) => dispatch(host, show, args, exec),
+    execute: (args, exec) =>
+      dispatch(host, args, exec, (call) => {
+        announce(call, exec)
+        dispatched.add(exec)
+      }),
     isConcurrencySafe: (args) =>
       isRecord(args) && ctx.tools.get(String(args.name), latest?.deref())?.isConcurrencySafe?.(args.arguments) === true,
     presentCall: (args) =>

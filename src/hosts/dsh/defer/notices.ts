@@ -9,7 +9,7 @@ import { type Catalog, describeAll } from '../../../tools/tool-search/catalog.js
 import { arrivalNotice, guessNotice } from '../../../tools/tool-search/notices.js'
 import { isFromUser, textOf, toolResultsOf } from '../compat.js'
 import { type Conversation, canSearch, catalogOf, type Deferring } from './conversations.js'
-import { namedIn, rulesFor } from './rules.js'
+import { namedIn, neededAfter, rulesFor } from './rules.js'
 
 declare module '@deepseek-ai/dsh-llm' {
   interface MessageSourceMap {
@@ -33,6 +33,10 @@ function messageOf(text: string, summary: string, tools: readonly CatalogTool[])
 
 function textFrom(messages: readonly Message[]): string {
   return messages.map(({ content }) => textOf(content)).join('\n')
+}
+
+function textsOf(message: Message): string[] {
+  return [message, ...toolResultsOf(message)].map(({ content }) => textOf(content))
 }
 
 function toldOf(history: readonly Message[]): Set<string> {
@@ -59,15 +63,15 @@ function guesses(
   { conversation, catalog, history }: Step,
   entering: readonly Message[],
 ): UserMessage | undefined {
-  const textsOf = (message: Message): string[] =>
-    [message, ...toolResultsOf(message)].map(({ content }) => textOf(content))
   const known = (tool: CatalogTool): boolean => {
     const description = describeAll([tool], { ...catalog, guidance: undefined })
     return history.some((message) => textsOf(message).some((text) => text.includes(description)))
   }
   // The host may come to name a deferred tool: in the prompt for plan mode, or in the notice of a finished job.
   const named = namedIn(`${conversation.prompt}\n${textFrom(entering.filter((message) => !isFromUser(message)))}`)
-  const wanted = catalog.deferred.filter(({ name }) => named(name))
+  const latest = history.slice(history.findLastIndex(({ role }) => role === 'assistant') + 1)
+  const needed = latest.flatMap(textsOf).flatMap(neededAfter)
+  const wanted = catalog.deferred.filter(({ name }) => (entering.length > 0 && named(name)) || needed.includes(name))
   const notice = guessNotice(host.runtime, catalog, { message: textFrom(entering.filter(isFromUser)), wanted, known })
   return notice && messageOf(notice.text, `Tool schemas: ${notice.described.length}`, notice.described)
 }
@@ -80,7 +84,7 @@ function noticesFor(host: Deferring, agent: Agent, entering: readonly UserMessag
   const step = { agent, conversation, catalog, history: [...agent.session.deriveMessages(), ...entering] }
   const arrival = arrivals(host, step)
   if (arrival) step.history.push(arrival)
-  const guess = entering.length > 0 && host.runtime.enabled('defer') ? guesses(host, step, entering) : undefined
+  const guess = host.runtime.enabled('defer') ? guesses(host, step, entering) : undefined
   return [arrival, guess].filter((message) => message !== undefined)
 }
 

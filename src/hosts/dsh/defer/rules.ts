@@ -28,6 +28,12 @@ export function rulesFor(prompt: string): Required<DeferralRules> {
   return { essential: (name) => ESSENTIAL.has(name), everyday: (name) => EVERYDAY.has(name) || named(name) }
 }
 
+/** The tools that the model needs once the host has told it this. Stock explains them in the system prompt. */
+export function neededAfter(text: string): string[] {
+  if (text.startsWith('<goal_round>')) return ['get_goal', 'update_goal']
+  return /^started background (?:subagent )?job \S+$/.test(text) ? ['job_output', 'job_kill'] : []
+}
+
 export function isGuidance(sectionName: string): boolean {
   return sectionName.startsWith('tool:')
 }

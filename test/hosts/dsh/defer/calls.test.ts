@@ -69,20 +69,36 @@ describe.each(PROFILES)('a deferred call in %s', (profile) => {
   })
 })
 
-it('shows the real call when a tool asks by itself, or a policy asks about tool_call', async () => {
+it('asks once, about the real call, whether policy asks about tool_call, the real tool or both', async () => {
   const answer = plugin(`
-    ctx.on('tools/pre-execute', ({ name }, next) => (name === 'tool_call' ? { kind: 'ask' } : next()))
-    ctx.on('approval/request', ({ reason }) => (console.log(reason), 'allowed-once'))
+    ctx.on('tools/pre-execute', ({ name }, next) => (name === 'tool_call' ? { kind: 'ask', reason: 'Always.' } : next()))
+    ctx.on('approval/request', ({ reason }) => (console.log(reason), reason.includes('"a":9') ? 'rejected' : 'allowed-once'))
+    tool('waved_through', () => 'ran')
+    ctx.on('agent/created', () => {
+      ctx.on('tools/pre-execute', ({ name }, next) => (name === 'waved_through' ? { kind: 'allow' } : next()), { prepend: true })
+    })
   `)
   const { stdout, results } = await play(await testDsh(), {
     patch: [await everythingServer()],
     plugins: { policy: POLICY, answer },
-    steps: [call('asks_itself', { target: 'prod' }), call(ECHO, { message: 'hi' })],
+    steps: [
+      call(ECHO, { message: 'hi' }),
+      call(SUM, { a: 9, b: 9 }),
+      call('asks_itself', { target: 'prod' }),
+      call('waved_through'),
+    ],
   })
-  expect(stdout).toContain(
-    'tool_call {"name":"asks_itself","arguments":{"target":"prod"}}\nasks_itself {"target":"prod"}\n',
-  )
-  expect(results).toEqual(['allowed-once', 'Echo: hi'])
+  expect(stdout.trim().split('\n')).toEqual([
+    ...[`${ECHO} {"message":"hi"}`, 'It is loud.', 'Always.'],
+    ...[`${SUM} {"a":9,"b":9}`, 'Always.'],
+    ...['asks_itself {"target":"prod"}', 'Always.', 'asks_itself {"target":"prod"}'],
+  ])
+  expect(results).toEqual([
+    'Echo: hi',
+    `Error: the user rejected tool "${SUM}"`,
+    'allowed-once',
+    expect.stringContaining('needs approval'),
+  ])
 })
 
 it.skipIf(!BROWSER)("shows the real call in the web interface's approval panel", async () => {
