@@ -123,7 +123,10 @@ describe('at the limits', async () => {
     setEvict(dsh, true)
     rmSync(join(dsh.winnowHome, 'recall'), { recursive: true, force: true })
     writeFileSync(join(dsh.winnowHome, 'recall'), '')
-    const run = await play(dsh, { turns: [FIRST, '/compact', 'Again.'], steps: [read('1.txt')] })
+    const steps = [read('long.txt'), read('long.txt')]
+    const run = await play(dsh, { patch: SMALL_WINDOW, turns: [FIRST, '/compact', 'Again.'], steps })
+    expect(countEvents(run, 'compaction/prune')).toBeGreaterThan(0)
+    expect(run.agentRequests.flatMap(recallIds)).toEqual([])
     expect(summaries(run)).toHaveLength(1)
     expect(wholeText(run.agentRequests.at(-1))).toContain(FIRST)
     expect(run.stderr).toContain('history cannot be evicted')

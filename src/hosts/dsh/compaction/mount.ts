@@ -8,9 +8,9 @@ import { MIN_ROOM_TOKENS } from '../../../memory/index.js'
 import { eventAt } from '../compat.js'
 import type { DshHost } from '../host.js'
 import { writeCheckpoint } from './checkpoint.js'
-import { type Engine, engineOf, override, roomIn, serviceOf } from './engine.js'
-import { type Pruner, storeTrimmed } from './evict.js'
+import { type Engine, engineOf, override, roomIn } from './engine.js'
 import { findHolder, isCheckpoint, tokensOf } from './first-message.js'
+import { storeTrimmed } from './pruner.js'
 
 export const needs = ['agents', 'tokenMeter']
 
@@ -36,7 +36,7 @@ function isSpared(session: Session, engine: Engine, seq: number): boolean {
   return !!holder && !isCheckpoint(holder.message) && tokensOf(holder.kept) <= roomOf(session, engine)
 }
 
-function adopt(host: DshHost, engine: Engine, pruner: Pruner | undefined): void {
+function adopt(host: DshHost, engine: Engine): void {
   const { ctx, runtime } = host
 
   override(ctx, engine, 'compactRegion', (stock) => async (start, end, agent, signal) => {
@@ -69,18 +69,6 @@ function adopt(host: DshHost, engine: Engine, pruner: Pruner | undefined): void 
       return summarize(input.messages)
     }
   })
-
-  if (!pruner?.pruneContent) return
-  const writes = new Set<Promise<void>>()
-  storeTrimmed(host, pruner, writes)
-  override(
-    ctx,
-    engine,
-    'compactIfNeeded',
-    (stock) =>
-      (...args) =>
-        stock.apply(engine, args).finally(() => Promise.all(writes)),
-  )
 }
 
 /**
@@ -114,7 +102,8 @@ export function mount(host: DshHost): void {
       const engine = agent && engineOf(ctx, agent)
       if (!engine || adopted.has(engine)) return
       adopted.add(engine)
-      adopt(host, engine, serviceOf(ctx, agent, 'toolResultPruner'))
+      adopt(host, engine)
+      storeTrimmed(host, engine, agent)
     } catch (error) {
       runtime.warn('compaction does not spare the first message', error)
     }
