@@ -74,14 +74,20 @@ function candidatesIn(query: string, lookup: NameLookup): Mention[] {
     .map((each) => (isFound(each) ? each : mention(each.word.replace(/^(functions|tools)\./, ''))))
 }
 
+/** Whether a sentence uses a plain word as a name: in backticks, or as in "the echo tool" and "use a subagent". */
+function isUsedAsName(word: string, query: string): boolean {
+  const forms = [`\`${word}\``, `(?:the |")${word}"? tool\\b`, `\\buse (?:an? |the )?${word}\\b`, `${word} ?工具`]
+  return new RegExp(forms.join('|'), 'i').test(query)
+}
+
 /**
- * The tool names in a query, in its order. A plain word such as `search` counts only in backticks or where the query
- * is nothing but names: in a sentence it is more likely just a word.
+ * The tool names in a query, in its order. A plain word such as `search` counts only where it is used as a name, or
+ * the query is nothing but names: in a sentence it is more likely just a word.
  */
 export function mentionsIn(query: string, lookup: NameLookup): Mention[] {
   const candidates = candidatesIn(query, lookup)
   if (candidates.every(isFound)) return candidates
-  return candidates.filter((each) => isFound(each) && (isIdentifier(each.word) || query.includes(`\`${each.word}\``)))
+  return candidates.filter((each) => isFound(each) && (isIdentifier(each.word) || isUsedAsName(each.word, query)))
 }
 
 /** Whether a query asks for tools by name and for nothing else. A plain word may be a keyword as well. */

@@ -58,6 +58,7 @@ it.each([
   ['a split word', 'screen shot', 'takeScreenshot'],
   ['parameters', 'radius', 'circle_area'],
   ['a kind of value', 'https://example.com', 'open'],
+  ['the words outside a path', 'delete /home/forge/issues/list', 'delete_directory'],
   ['typos', 'dleete direcotry', 'delete_directory'],
   ['synonyms', 'remove folder', 'delete_directory'],
   ['an abbreviation', 'land the PR', 'merge_pull_request'],
@@ -107,6 +108,8 @@ it('can reach every word of the glossary', () => {
 it.each([
   ['Please merge the pull request', ['mcp__forge__merge_pull_request']],
   ['Run takeScreenshot, then circle_area.', ['mcp__browser__takeScreenshot', 'geometry.circle_area']],
+  ['Use the search tool to see who calls it', ['mcp__forge__search']],
+  ['Use search to see who calls it', ['mcp__forge__search']],
   ['Open the config and search for the flag', []],
   ['Fix the failing test in list_issues.ts', []],
   [`${'The build log goes on. '.repeat(40)}merge pull request`, []],

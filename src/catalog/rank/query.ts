@@ -5,6 +5,13 @@ import { isStopWord, letterPairs, phraseOf, stemOf, termOf, type Word, wordsOf }
 
 const WEIGHT = { synonym: 0.5, typo: 0.7, phrase: 0.3, joined: 0.8, otherTranslation: 0.8, number: 0.3, value: 0.5 }
 
+/** The share of its weight that a word keeps if it probably says nothing about the tool. */
+const ASIDE_SHARE = 0.35
+/** A path up to its extension. Its folders and its name are the user's own words: `/home/music/notes` is no music. */
+const PATH = /(?<=^|[\s'"`(])(?:[~.]{0,2}\/|[A-Za-z]:\\)[^\s.]+/g
+/** Words for the thing that is sought, which would fit any tool. */
+const ANY_TOOL = /^(?:tools?|platforms?|services?|utilit(?:y|ies)|capabilit(?:y|ies)|functionality|help|mcp)$/
+
 /** A value in a request says what kind of thing the tool has to take. */
 const VALUES: [RegExp, string[]][] = [
   [/\bhttps?:\/\/|\bwww\./i, ['url']],
@@ -60,10 +67,14 @@ function pairIdeas(words: Word[]): Idea[] {
 
 export function ideasOf(query: string, vocabulary: Vocabulary): Idea[] {
   const words = wordsOf(query)
+  const outsidePaths = wordsOf(query.replace(PATH, ' ')).map(({ text }) => text)
+  const telling = new Set(outsidePaths.filter((text) => !ANY_TOOL.test(text)))
   const distinct = new Map(words.map((word) => [word.text, word]))
   const single = [...distinct.values()].flatMap(({ text, kind }) => {
     if (kind === 'unspaced') return unspacedIdeas(text)
-    return isStopWord(text) ? [] : [wordIdea(text, stemOf(text), vocabulary)]
+    if (isStopWord(text)) return []
+    const idea = wordIdea(text, stemOf(text), vocabulary)
+    return [telling.has(text) ? idea : new Map([...idea].map(([term, weight]) => [term, weight * ASIDE_SHARE]))]
   })
   const values = VALUES.filter(([shape]) => shape.test(query)).map(([, kinds]) =>
     ideaOf([kinds.map(termOf), WEIGHT.value]),
