@@ -8,10 +8,9 @@ import type { Runtime } from './runtime.js'
 import { commandExemption, isExactTool } from './shorten/exempt.js'
 import { type HostOutput, runJob, type Shortened } from './shorten/job.js'
 import { sizeOf, tokensIn } from './shorten/source.js'
-import { runOffThread } from './shorten/thread.js'
 
 export type { Shortened } from './shorten/job.js'
-export type { FileSlice, Source } from './shorten/source.js'
+export type { Source } from './shorten/source.js'
 
 /** Larger output is left to the host. */
 export const MAX_BYTES = 256 * 2 ** 20
@@ -51,7 +50,10 @@ async function condenseAndStore(
   const job = { ...output, filters, earlier, rtkEnv }
   // Only a thread can be stopped if a user's pattern never returns, and the last run may have been huge.
   const inline = size <= INLINE_BYTES && filters.length === 0 && !earlier?.length
-  return inline ? runJob(job, runtime.recall) : runOffThread(job, runtime.home, size, signal)
+  if (inline) return runJob(job, runtime.recall)
+  // Loaded late, because a hook pays for each module at every call.
+  const { runOffThread } = await import('./shorten/thread.js')
+  return runOffThread(job, runtime.home, size, signal)
 }
 
 /** Output that was left alone is counted too, so that `winnow stats` can name what costs most and saves least. */

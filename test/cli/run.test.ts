@@ -71,6 +71,16 @@ describe('winnow condense', () => {
 
   it('takes empty input, and refuses an exit code that is no number', async () => {
     expect(await winnow(['condense'], { input: '' })).toMatchObject({ stdout: '', exitCode: 0 })
+    expect(await winnow(['condense', '--exit-code', '-1'], { input: 'a' })).toMatchObject({ stdout: 'a', exitCode: 0 })
     expect((await winnow(['condense', '--exit-code', 'x'])).stderr).toContain('--exit-code takes a number')
   })
+})
+
+it('winnow explain takes a command without quotes, and says which output stays exact', async () => {
+  const explained = async (...args) => JSON.parse((await winnow(['explain', ...args])).stdout)
+  expect(await explained('--json', 'git', 'status', '--porcelain')).toMatchObject({
+    command: 'git status --porcelain',
+    condense: { applied: false },
+  })
+  expect((await explained('cat app.log', '--json')).condense.applied).toBe(true)
 })

@@ -13,8 +13,14 @@ Output that is small or must stay exact is printed unchanged.
   --exit-code N    That command's exit code. winnow condense itself exits with 0
   --json           Print { text, id }. There is an id only if something was left out`
 
+/** The parser would take the `-1` of `--exit-code -1` for a flag. */
+function withNegativeCode(args: string[]): string[] {
+  const at = args.indexOf('--exit-code')
+  return at >= 0 && /^-\d+$/.test(args[at + 1] ?? '') ? args.toSpliced(at, 2, `--exit-code=${args[at + 1]}`) : args
+}
+
 export async function run(args: string[]): Promise<number> {
-  const { values, positionals } = parseFlags(args, {
+  const { values, positionals } = parseFlags(withNegativeCode(args), {
     command: { type: 'string' },
     'exit-code': { type: 'string' },
     json: { type: 'boolean' },

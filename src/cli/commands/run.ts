@@ -6,6 +6,7 @@ import { parseFlags, UsageError } from '../command.js'
 import { Capture } from '../run/capture.js'
 import { type Ending, runChild } from '../run/child.js'
 import { report } from '../run/report.js'
+import { splitAtCommand } from '../run/words.js'
 
 export const help = `Usage: winnow run [--json] -- PROGRAM [ARGUMENTS]
 
@@ -35,9 +36,8 @@ function failedToStart(program: string, error: NodeJS.ErrnoException): Ending {
 }
 
 export async function run(args: string[]): Promise<number> {
-  const boundary = args.findIndex((arg) => arg === '--' || !arg.startsWith('-'))
-  const { values } = parseFlags(boundary < 0 ? args : args.slice(0, boundary), { json: { type: 'boolean' } })
-  const words = boundary < 0 ? [] : args.slice(args[boundary] === '--' ? boundary + 1 : boundary)
+  const { own, words } = splitAtCommand(args)
+  const { values } = parseFlags(own, { json: { type: 'boolean' } })
   const [program, ...programArgs] = words
   if (!program) throw new UsageError('name a program to run, as in "winnow run -- npm test".')
 

@@ -1,5 +1,6 @@
 /** What Winnow would do with a command, for `winnow explain` and `/winnow explain`. */
 import { invocationsOf, runs } from '../../condense/command.js'
+import { mustStayExact } from '../../condense/exact.js'
 import { MIN_BYTES } from '../../condense/index.js'
 import type { Runtime } from '../runtime.js'
 import { commandExemption } from './exempt.js'
@@ -21,6 +22,13 @@ function condensing(runtime: Runtime, command: string): Explanation['condense'] 
     ? commandExemption(invocations, settings)
     : 'the condense feature is off'
   if (exemption) return { applied: false, filters: [], reason: exemption }
+  if (mustStayExact(command, '')) {
+    return {
+      applied: false,
+      filters: [],
+      reason: 'a file that is read and a machine format stay exact; a log does not',
+    }
+  }
   const filters = Object.entries(settings.filters).filter(([, filter]) => runs(invocations, filter.command))
   return {
     applied: true,

@@ -5,7 +5,6 @@ import { footer, PREFIX, shortenedMarker } from '../../condense/marks.js'
 import { condenseFor, type Tailoring } from '../../condense/tailor.js'
 import type { RecallStore } from '../../store/recall.js'
 import { estimateTokens } from '../../tokens/estimate.js'
-import { rtkCompress } from './rtk.js'
 import { readOriginal, type Source, tokensIn } from './source.js'
 
 const CUT_LABEL = `${PREFIX} the host had already cut this output; recall has only what was left\n`
@@ -69,7 +68,9 @@ async function earlierRun({ earlier: visible = [] }: Job, store: RecallStore): P
 
 /** rtk does not say which lines it changed, so the marker names them all. */
 async function viaRtk({ command, rtkEnv }: Job, output: Buffer, id: string): Promise<string | undefined> {
-  const text = rtkEnv && command ? await rtkCompress(command, output, rtkEnv) : undefined
+  if (!rtkEnv || !command) return undefined
+  const { rtkCompress } = await import('./rtk.js') // Late, to spare hooks the loading of `node:child_process`.
+  const text = await rtkCompress(command, output, rtkEnv)
   if (text === undefined) return undefined
   let count = output.at(-1) === 10 ? 0 : 1
   for (let at = output.indexOf(10); at >= 0; at = output.indexOf(10, at + 1)) count++
