@@ -77,7 +77,8 @@ async function warmRows(corpus: Corpus, rounds: number, withPeer: boolean): Prom
   )
   const stall = await worstOf(warm, 'stall', ['const', 'e', NO_LITERAL])
   const memory = await warm.probe({ kind: 'memory' })
-  await row('warm `const`, every line returned', root, times(rounds, grep('const')), warm, peer)
+  // Without the peer, which needs too long for this many lines.
+  await row('warm `const`, every line returned', root, times(rounds, grep('const')), warm)
   const notes = [
     `Index: built in ${figure(built)} ms; ${megabytes(indexBytes)}, ${figure((100 * indexBytes) / textBytes)}% of ${megabytes(textBytes)} of text.`,
     `Peak memory of the process: ${megabytes(memory)}; after returning every \`const\`, ${megabytes(await warm.probe({ kind: 'memory' }))}.`,
@@ -107,7 +108,9 @@ async function scanRows({ root, glob, smallFolder }: Corpus, rounds: number, rar
   const abort = await worstOf(scan, 'abort', times(5, NO_LITERAL))
   await scan.stop()
   const small = winnowOn(smallFolder.path, { index: false })
-  await row(`scan of a ${smallFolder.files}-file folder`, smallFolder.path, times(31, grep(rare)), small)
+  const name = `scan of a ${smallFolder.files}-file folder`
+  await row(`${name}, selective literal`, smallFolder.path, times(31, grep(rare)), small)
+  await row(`${name}, \`const\``, smallFolder.path, times(31, grep('const')), small)
   await small.stop()
   return [
     `First call, with opening the workspace: ${figure(first.ms)} ms.`,

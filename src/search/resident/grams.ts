@@ -14,6 +14,7 @@ const MAX_SHARE = 0.115
 const ROW_BYTES = Block.columns * Int32Array.BYTES_PER_ELEMENT
 /** Each further sequence of a literal rules out less, and costs a pass over what is left. */
 const MAX_PROBES = 16
+const SAMPLE_EVERY = 16
 const MIN_GARBAGE_WORDS = 1 << 16
 /** They match `s` and `k` without case, which `Required` leaves to the index. */
 const FOLD_TO_ASCII = [Buffer.from('\u017f'), Buffer.from('\u212a')]
@@ -46,8 +47,9 @@ export class GramIndex {
   private candidates: Int32Array = new Int32Array()
   private hits: Int32Array = new Int32Array()
   private readonly lowered = Uint8Array.from({ length: 256 }, (_, byte) => lower(byte))
-  private readonly seen = new Uint8Array(1 << HASH_BITS)
-  /** How many blocks have had each hash. */
+  /** A bit for each hash, which is small enough for the processor's first cache. */
+  private readonly seen = new Int32Array(1 << (HASH_BITS - 5))
+  /** How many of a sample of the blocks have had each hash. */
   private readonly frequency = new Uint32Array(1 << HASH_BITS)
   private readonly distinct = new Int32Array(1 << HASH_BITS)
 
@@ -76,14 +78,13 @@ export class GramIndex {
     this.bits = grown(this.bits, this.usedWords)
     this.table = grown(this.table, (this.blocks + 1) * Block.columns)
     this.table.set([at, words, start, firstLine], this.blocks++ * Block.columns)
-    const { bits, distinct, seen, frequency } = this
+    const { bits, distinct, frequency } = this
     bits.fill(opaque ? -1 : 0, at, at + words)
     for (let i = 0; i < count; i++) {
       const bit = bitOf(distinct[i]!, words)
       bits[at + (bit >>> 5)]! |= 1 << bit
-      seen[distinct[i]!] = 0
-      frequency[distinct[i]!]!++
     }
+    if (this.blocks % SAMPLE_EVERY === 0) for (let i = 0; i < count; i++) frequency[distinct[i]!]!++
   }
 
   release({ firstBlock, blockCount }: Indexed): void {
@@ -126,18 +127,20 @@ export class GramIndex {
     return flags
   }
 
-  /** Puts the distinct hashes of the text in `distinct`, marks them in `seen`, and returns how many there are. */
+  /** Puts the distinct hashes of the text in `distinct`, and returns how many there are. */
   private collect(text: Buffer): number {
     const { lowered, seen, distinct } = this
     // Bundling turns the constants into variables, which this loop would load for every byte.
     const multiplier = MULTIPLIER | 0
     const shift = 32 - HASH_BITS
+    seen.fill(0)
     let count = 0
     for (let i = 0, gram = 0, end = text.length; i < end; i++) {
       gram = (gram << 8) | lowered[text[i]!]!
       const hash = Math.imul(gram, multiplier) >>> shift
-      if (seen[hash] !== 0) continue
-      seen[hash] = 1
+      const word = seen[hash >>> 5]!
+      if (((word >>> hash) & 1) !== 0) continue
+      seen[hash >>> 5] = word | (1 << hash)
       distinct[count++] = hash
     }
     return count
