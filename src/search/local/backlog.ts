@@ -3,8 +3,8 @@ import type { Work } from './job.js'
 
 /** A guess at how many files a folder that has not been listed stands for. */
 const FOLDER_WEIGHT = 16
-/** Fewer files than this take less time than the two messages that hand them over. */
-const MIN_SPARE_WEIGHT = 12
+/** About what it takes for work to reach another thread. Giving away less would only delay it. */
+const HANDOVER_MS = 0.4
 /** Work travels in pieces of at most this many entries, so that a huge folder is not sent to and fro whole. */
 export const PIECE_ENTRIES = 2048
 
@@ -23,10 +23,10 @@ export class Backlog {
   }
 
   /** Gives up the later half, if that is worth another thread's while. */
-  spare(): Work | undefined {
+  spare(msPerFile: number): Work | undefined {
     const { stack } = this
     const half = stack.reduce((sum, path) => sum + weightOf(path), 0) / 2
-    if (half < MIN_SPARE_WEIGHT) return undefined
+    if (half * msPerFile < HANDOVER_MS) return undefined
     let count = 0
     for (let weight = 0; weight < half && count < stack.length - 1; count++) weight += weightOf(stack[count]!)
     return count > 0 ? this.cut(0, count) : undefined

@@ -17,8 +17,6 @@ const SLICE_BYTES = 1 << 19
 /** A file whose lines overfill a batch by this much is put off, to be run as a flood. */
 const FLOOD_BYTES = 8 << 20
 const MAX_UNREAD_PARTS = 2
-/** Reading the clock and weighing the backlog cost about as much as a small file, so they are not done for each. */
-const ENTRIES_PER_CHECK = 8
 
 class Flood extends Error {}
 
@@ -59,15 +57,14 @@ export class Executor {
   private runSlice(backlog: Backlog, passedOver: PassedOverLog, note: (note: WorkNote) => void): Work[] {
     const { stack } = backlog
     const { control } = this.job
-    const deadline = performance.now() + SLICE_MS
+    const startedAt = performance.now()
     for (let visited = 0; stack.length > 0 && this.writer.bytes < SLICE_BYTES; visited++) {
-      if (visited % ENTRIES_PER_CHECK === 1) {
-        if (Atomics.load(control, Control.stop) !== 0 || performance.now() > deadline) break
-        const spare = Atomics.load(control, Control.idleThreads) > 0 ? backlog.spare() : undefined
-        if (spare) {
-          Atomics.sub(control, Control.idleThreads, 1)
-          note({ spare })
-        }
+      const elapsed = performance.now() - startedAt
+      if (Atomics.load(control, Control.stop) !== 0 || (visited > 0 && elapsed > SLICE_MS)) break
+      const spare = visited > 0 && Atomics.load(control, Control.idleThreads) > 0 && backlog.spare(elapsed / visited)
+      if (spare) {
+        Atomics.sub(control, Control.idleThreads, 1)
+        note({ spare })
       }
       const path = stack.pop()!
       const shortcut = backlog.shortcuts?.pop()
