@@ -41,16 +41,19 @@ describe('winnow run', () => {
     expect(await winnow(['run'])).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('name a program') })
   })
 
-  it('forwards a signal, prints what came before it, and ends by the same signal', async () => {
-    const ready = join(tempDir(), 'ready')
-    const script = `console.log('before'); fs.writeFileSync(${JSON.stringify(ready)}, ''); setTimeout(() => {}, 20000)`
-    const child = spawn(process.execPath, [WINNOW_BIN, ...node(script)])
-    const stdout = child.stdout.toArray()
-    await vi.waitUntil(() => existsSync(ready), 20_000)
-    child.kill('SIGTERM')
-    expect(await once(child, 'close')).toEqual([null, 'SIGTERM'])
-    expect((await stdout).join('')).toBe('before\n')
-  })
+  it.skipIf(process.platform === 'win32')(
+    'forwards a signal, prints what came before it, and ends by the same signal',
+    async () => {
+      const ready = join(tempDir(), 'ready')
+      const script = `console.log('before'); fs.writeFileSync(${JSON.stringify(ready)}, ''); setTimeout(() => {}, 20000)`
+      const child = spawn(process.execPath, [WINNOW_BIN, ...node(script)])
+      const stdout = child.stdout.toArray()
+      await vi.waitUntil(() => existsSync(ready), 20_000)
+      child.kill('SIGTERM')
+      expect(await once(child, 'close')).toEqual([null, 'SIGTERM'])
+      expect((await stdout).join('')).toBe('before\n')
+    },
+  )
 
   it('prints everything if the store cannot be written, or condensing is off', async () => {
     const unwritable = await winnow(node(ECHO), { input: LOG, env: { WINNOW_HOME: tempDir({ recall: 'a file' }) } })

@@ -65,7 +65,7 @@ describe('the guard', () => {
     (context) => expect(guard('git status', `${GIT} status`, context).ok).toBe(false),
   )
 
-  it('agrees with bash on generated cases', () => {
+  it.skipIf(process.platform === 'win32')('agrees with bash on generated cases', () => {
     for (let seed = 0; seed < 400; seed++) fuzz(seed)
   })
 })

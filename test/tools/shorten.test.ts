@@ -132,7 +132,7 @@ describe("users' filters", () => {
   })
 })
 
-describe('rtk, through a stand-in', () => {
+describe.skipIf(process.platform === 'win32')('rtk, through a stand-in', () => {
   const pathWith = (parts) => `${standIns({ rtk: rtkScript(parts) })}${delimiter}${process.env.PATH}`
   const withRtk = (PATH) => runtimeWith({ features: { rtk: true } }, { PATH })
 
