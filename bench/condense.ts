@@ -1,5 +1,5 @@
 // npm run bench -- condense [facts|speed|large] [--cases] [--alone] [FOLDER…]
-// --cases lists every case. --alone leaves out the peers, of which tokenjuice takes minutes.
+// --cases lists every case. --alone leaves out the peers, one of which must be installed.
 import { execFileSync } from 'node:child_process'
 import { basename } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'

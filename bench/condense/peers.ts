@@ -17,6 +17,8 @@ export const headAndTail: Method = ({ output }) => {
 /** tokenjuice as its own OpenClaw adapter runs it, with that adapter's settings. */
 export async function loadTokenjuice(): Promise<Method> {
   const folder = await ensureFixture('tokenjuice')
+  // On Node 20 its use of `Intl.Segmenter` takes minutes for one large output. Without it, it counts code points.
+  Reflect.deleteProperty(Intl, 'Segmenter')
   const adapter = await import(pathToFileURL(join(folder, 'node_modules/tokenjuice/dist/hosts/openclaw/index.js')).href)
   let handle: Handler
   adapter.createTokenjuiceOpenClawEmbeddedExtension()({

@@ -29,7 +29,7 @@ function lastFrames(raw: string): { shown: string[]; dropped: boolean } {
   let count = 0
   for (const frame of framesOf(raw)) {
     count++
-    const kind = frame.replace(/\d[\d.,:]*\s?[a-z/]{0,6}|\P{L}/giu, '').slice(0, 12)
+    const kind = frame.replace(/\d[\d.,:]*\s?[A-Za-z/]{0,6}|[^A-Za-z\u00c0-\u1fff\u3040-\ud7ff]/g, '').slice(0, 12)
     const full = shown.length >= MAX_FRAMES
     const replaces = (kind === previous || full) && (shown.length >= 2 * MAX_FRAMES || isRoutine(shown.at(-1)!))
     shown[replaces ? shown.length - 1 : shown.length] = frame
