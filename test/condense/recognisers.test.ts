@@ -109,6 +109,11 @@ describe('JSON', () => {
     expect(text.length).toBeLessThan(800)
   })
 
+  it('treats a document with too many values as one long line', () => {
+    const text = condensed(`[${'1,'.repeat(700_000)}2]`)
+    expect(text).toMatch(/ … [1,]+2\]\n\[winnow\] shortened lines 1-1/)
+  })
+
   it('survives a document that is cut off or nested without end', () => {
     expect(condensed(JSON.stringify(items, null, 1).slice(0, -40))).toContain('"id": 100')
     condensed('[\n'.repeat(20_000))

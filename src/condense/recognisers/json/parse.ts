@@ -2,6 +2,8 @@
 
 /** Deeper documents are left to the general path. */
 const MAX_DEPTH = 200
+/** And so are larger ones: a value costs some 300 bytes by the time that its list is thinned. */
+const MAX_VALUES = 600_000
 const SCALAR = /-?\d[\d.eE+-]*|true|false|null/y
 
 export interface JsonNode {
@@ -19,6 +21,7 @@ export interface JsonNode {
 export class JsonReader {
   /** After a failed read, how far the text was JSON. */
   at = 0
+  private values = 0
 
   constructor(private readonly text: string) {}
 
@@ -28,6 +31,7 @@ export class JsonReader {
   }
 
   private member(keyed: boolean, depth: number): JsonNode | undefined {
+    if (++this.values > MAX_VALUES) return undefined
     const start = this.skipSpace()
     let key = ''
     if (keyed) {
