@@ -1,6 +1,6 @@
 import { FEATURES, type Feature, isFeature } from './features.js'
 import { configPath, parseConfig, readConfigFile } from './file.js'
-import { expandSwitches, isTree, type Layer, tidy, valueAt } from './layers.js'
+import { expandSwitches, isTree, type Layer, merge, tidy, valueAt } from './layers.js'
 import { suggest } from './nearest.js'
 import { quote } from './problems.js'
 import type { Settings } from './schema.js'
@@ -51,6 +51,20 @@ function layersOf(name: string, value: unknown, problems: string[]): Layer[] {
   if (isTree(value)) return expandSwitches(tidy(value), keysAt([])).map((tree) => ({ name, tree }))
   if (value != null) problems.push(`${name} is ignored, because it must be an object such as {"find": true}.`)
   return []
+}
+
+/** Several of a host's configs as one, in which a later one wins key by key. */
+export function stackConfigs(configs: unknown[]): unknown {
+  return configs
+    .flatMap((config): unknown[] => (isTree(config) ? expandSwitches(tidy(config), keysAt([])) : [config]))
+    .reduce((base, layer) => (layer == null ? base : merge(base, layer)), undefined)
+}
+
+/** Only the switches that `config` sets to true or false. */
+export function switchesIn(config: unknown): unknown {
+  const tree = stackConfigs([config])
+  const switches = FEATURES.map((name) => [name, valueAt(tree, ['features', name])])
+  return Object.fromEntries(switches.filter(([, value]) => typeof value === 'boolean'))
 }
 
 /** Reads `config.json`, then the host's config, then the environment. Never throws. */

@@ -1,3 +1,4 @@
+import { errorMessage } from '../config/text.js'
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Feature } from '../config/features.js'
@@ -8,9 +9,12 @@ import { type Ledger, openLedger } from '../store/ledger.js'
 import { openRecallStore, type RecallStore } from '../store/recall.js'
 import { cleanIfDue, withUpkeep } from '../store/upkeep.js'
 
+export { errorMessage }
+
 export interface RuntimeOptions {
   /** `dsh`, `pi`, `mcp`, `claude`, `codex` or `cli`. */
   host: string
+  /** The host's own plugin config. It is read at each use, so it may be a getter. */
   hostConfig?: unknown
   env?: NodeJS.ProcessEnv
   /** Where warnings go. By default, to stderr. */
@@ -34,10 +38,6 @@ export interface Runtime {
   warnings(): string[]
 }
 
-export function errorMessage(error: unknown): string {
-  return error instanceof Error ? error.message : String(error)
-}
-
 function fileStamp(path: string): string {
   try {
     const stat = statSync(path, { throwIfNoEntry: false })
@@ -48,10 +48,10 @@ function fileStamp(path: string): string {
 }
 
 export function createRuntime(options: RuntimeOptions): Runtime {
-  const { host, hostConfig, env = process.env, onWarning = (line) => console.error(`winnow: ${line}`) } = options
+  const { host, env = process.env, onWarning = (line) => console.error(`winnow: ${line}`) } = options
   const home = winnowHome(env)
   const warnings = new Map<string, string>()
-  let loaded: { stamp: string; settings: Settings } | undefined
+  let loaded: { stamp: string; hostConfig: unknown; settings: Settings } | undefined
 
   function warn(message: string, cause?: unknown): void {
     if (warnings.has(message)) return
@@ -62,9 +62,10 @@ export function createRuntime(options: RuntimeOptions): Runtime {
 
   function settings(): Settings {
     const stamp = fileStamp(join(home, 'config.json'))
-    if (loaded?.stamp !== stamp) {
+    const { hostConfig } = options
+    if (loaded?.stamp !== stamp || loaded.hostConfig !== hostConfig) {
       const result = loadSettings({ home, hostConfig, env })
-      loaded = { stamp, settings: result.settings }
+      loaded = { stamp, hostConfig, settings: result.settings }
       for (const problem of result.problems) warn(problem)
     }
     return loaded.settings
@@ -76,7 +77,9 @@ export function createRuntime(options: RuntimeOptions): Runtime {
 
   return {
     host,
-    hostConfig,
+    get hostConfig() {
+      return options.hostConfig
+    },
     home,
     env,
     recall: withUpkeep(openRecallStore(home), upkeep),

@@ -120,3 +120,18 @@ export function spillCapBytes(config: unknown): number | undefined {
   const { maxInlineBytes, maxInlineTokens } = Object(config)
   return Number(maxInlineBytes) || Number(maxInlineTokens) * 4 || undefined
 }
+
+type Patch = { id?: string; name?: string; config?: unknown; insert?: Patch[] }
+type LoaderEntry = { options: Patch; parent?: { tree?: { config?: { patches?: Patch[] } } } }
+
+/** Each `config` that a settings layer gave the row of `ctx`, earliest first. None if the loader keeps no layers. */
+export function layeredConfigs(ctx: Context): unknown[] {
+  const { entry } = ctx.fiber as { entry?: LoaderEntry }
+  const patches = entry?.parent?.tree?.config?.patches
+  if (!entry || !Array.isArray(patches)) return []
+  const { id, name } = entry.options
+  return patches
+    .flatMap((patch) => patch.insert ?? patch)
+    .filter((row) => row.id === id && (row.name ?? name) === name)
+    .map((row) => row.config)
+}

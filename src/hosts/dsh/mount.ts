@@ -3,6 +3,7 @@ import { createRuntime } from '../../tools/runtime.js'
 import { userEnvironment } from './environment.js'
 import type { DshFeature, DshHost } from './host.js'
 import { createOwnTools } from './own-tools.js'
+import { addRow, type Rows } from './rows.js'
 import { sharedWorkspaces } from './workspaces.js'
 
 /**
@@ -45,15 +46,25 @@ function mountFeature(name: string, feature: DshFeature, host: DshHost): void {
   })
 }
 
-export async function mountWinnow(context: unknown, hostConfig: unknown): Promise<void> {
-  const ctx = context as Context
-  const runtime = createRuntime({ host: 'dsh', hostConfig, env: userEnvironment(ctx) })
+async function mountAll(ctx: Context, rows: Rows): Promise<void> {
+  const runtime = createRuntime({
+    host: 'dsh',
+    env: userEnvironment(ctx),
+    get hostConfig() {
+      return rows.config
+    },
+  })
   const features = await Promise.all(
     Object.entries(FEATURES).map(async ([name, load]) => {
       const feature = await load().catch((error) => runtime.warn(switchedOff(name), error))
       return { name, feature }
     }),
   )
+  if (ctx.fiber.uid === null || rows.list[0]?.ctx !== ctx) return // The row went while the features loaded.
   const host = { ctx, runtime, ownTools: createOwnTools(ctx, runtime), workspaces: sharedWorkspaces(ctx, runtime) }
   for (const { name, feature } of features) if (feature) mountFeature(name, feature, host)
+}
+
+export function mountWinnow(context: unknown, config: unknown): Promise<void> {
+  return addRow(context as Context, config, mountAll)
 }
