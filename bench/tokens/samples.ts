@@ -1,4 +1,5 @@
-// Text that the estimate's prices were not fitted to, from the root install and the sample outputs.
+// Text from the root install and the sample outputs. No price was fitted to it, except that the Chinese log and README
+// were among the texts for the two prices of Chinese characters.
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { ROOT } from '../../harness/paths.js'
@@ -23,6 +24,7 @@ export function heldOutSamples(): [name: string, text: string][] {
     '`git log`': outputs('git-log-n20'),
     'Chinese log': outputs('import-log-chinese'),
     'Chinese README (Biome)': installed('@biomejs/biome/README.zh-CN.md'),
+    'Pure Chinese (model-written)': read('bench/tokens/chinese.txt'),
   }
   return Object.entries(samples).map(([name, text]) => [name, text.slice(0, SAMPLE_LENGTH)])
 }

@@ -36,10 +36,9 @@ export const PRICE = {
   /** The same blank or mark again, as in a ruler. */
   repeat: 0.03,
   control: 1,
-  han: 0.68,
-  /** Next to one of the commonest characters, with which it tends to form a token. */
-  commonHan: 0.34,
-  hanStart: 0.29,
+  /** Unless it ends a common pair, which is free. */
+  han: 0.81,
+  hanStart: 0.5,
   spaceBeforeHan: 1.42,
   wideMark: 0.89,
   kana: 0.59,

@@ -1,5 +1,6 @@
 // A BPE tokenizer first splits text where the kind of character changes, then splits rare words further. So one pass
-// prices each character by its kind and by what precedes it, with no vocabulary to load.
+// prices each character by its kind and by what precedes it, with no vocabulary but a short list for Chinese.
+import { HAN_PAIRS } from './han-pairs.js'
 import { PRICE } from './prices.js'
 
 const LOWER = 0
@@ -16,11 +17,15 @@ const letterBits = (letters: string): number =>
   [...letters].reduce((bits, letter) => bits | (1 << (letter.charCodeAt(0) & 31)), 0)
 const VOWELS = letterBits('aeiouy')
 const RARE_LETTERS = letterBits('jkqvxz')
-const COMMON_HAN = new Set(
-  Array.from('的一是了我你他她们这那个不有在可以能要就也都很为么些到来上中大人好说如果所', (char) =>
-    char.charCodeAt(0),
-  ),
-)
+
+const pairKey = (first: number, second: number): number => (first << 16) | second
+let hanPairs: Set<number> | undefined
+
+/** Chinese has no spaces, so only a list can tell a common word from two rare characters. */
+function isHanPair(first: number, second: number): boolean {
+  hanPairs ??= new Set(HAN_PAIRS.match(/../g)!.map((pair) => pairKey(pair.charCodeAt(0), pair.charCodeAt(1))))
+  return hanPairs.has(pairKey(first, second))
+}
 
 function kindOf(code: number): number {
   if (code >= 97) {
@@ -82,7 +87,7 @@ function nonLetterPrice(code: number, kind: number, previous: number, previousKi
       if (continues) return PRICE.repeat
       return previousKind === MARK ? PRICE.free : PRICE.lineBreak
     case HAN:
-      if (COMMON_HAN.has(previous) || (continues && COMMON_HAN.has(code))) return PRICE.commonHan
+      if (continues && isHanPair(previous, code)) return PRICE.free
       if (previousKind >= HAN) return PRICE.han
       return previousKind === SPACE ? PRICE.spaceBeforeHan : PRICE.hanStart
     default:
