@@ -10,16 +10,35 @@ import { bounded, pagedScript, type RemoteQuery, ripgrep, targetOf } from './scr
 
 /** The most bytes that JSON or base64 spend on one UTF-16 unit. */
 const BYTES_PER_CHARACTER = 6
+/** mawk reads a line in time that grows with the square of its length, so no awk is given a longer one than this. */
+const FOLD_BYTES = 1 << 19
+const FOLD = `if command -v fold >/dev/null; then fold -b -w ${FOLD_BYTES}; else awk 1; fi`
+
+/** Joins a folded event up to its line number. What follows that, the place of each match in the line, is dropped. */
+const AWK_UNFOLD = `
+!/^[{]"(type|data)":/ { next }
+length($0) == ${FOLD_BYTES} {
+  event = seam = previous = $0
+  while (seam !~ /"[}],"line_number":[0-9]+,/ && (getline part) > 0) {
+    event = event part
+    seam = previous part
+    previous = part
+  }
+  $0 = event
+}`
 
 /**
- * Prints each wanted line as its number (negative for context), a space and its piece. After a file's lines, or for
- * every file if `counts` is set, it prints `f`, the count, a space and the path. `held` keeps lines that the page's
- * first match in a file may need before it. Without ripgrep's closing summary it fails.
+ * Prints each wanted line as its number (negative for context), a space and its piece, which may go on in records that
+ * start with `+`. After a file's lines, or for every file if `counts` is set, it prints `f`, the count, a space and the
+ * path. `held` keeps lines that the page's first match in a file may need before it. Without ripgrep's closing summary
+ * it fails.
  */
-const AWK_PAGER = String.raw`
-function show(text, sign,   number) {
+const AWK_PAGER = String.raw`${AWK_UNFOLD}
+function show(text, sign,   number, at) {
   number = substr(text, index(text, "\"},\"line_number\":") + 17, 20)
-  print sign substr(number, 1, index(number, ",") - 1) " " substr(piece(text, ",\"lines\":{\"", "\"},\"line_number\":"), 1, clip)
+  text = substr(piece(text, ",\"lines\":{\"", "\"},\"line_number\":"), 1, clip)
+  print sign substr(number, 1, index(number, ",") - 1) " " substr(text, 1, ${FOLD_BYTES})
+  for (at = ${FOLD_BYTES}; at < length(text); at += ${FOLD_BYTES}) print "+" substr(text, at + 1, ${FOLD_BYTES})
   shown = 1
 }
 { kind = substr($0, 10, 1) }
@@ -62,11 +81,17 @@ function flagsFor({ pattern, context }: CheckedGrep): string[] {
   ]
 }
 
+function unfolded(records: BytePath[]): BytePath[] {
+  const whole: BytePath[] = []
+  for (const record of records) whole.push(record.startsWith('+') ? whole.pop() + record.slice(1) : record)
+  return whole
+}
+
 function assemble(records: BytePath[], query: CheckedGrep, { label }: Located): GrepResult {
   const target = targetOf(query.path)
   const batch = emptyBatch()
   let fileStart = 0
-  for (const record of records) {
+  for (const record of unfolded(records)) {
     const space = record.indexOf(' ')
     const bytes = pieceBytes(record.slice(space + 1))
     if (record.startsWith('n')) batch.binaryAt = Number(record.slice(1))
@@ -92,7 +117,7 @@ export function remoteGrep(query: CheckedGrep, shownLength: number): RemoteQuery
     counts: Number(query.countByFile),
     clip: bounded((shownLength + 4) * BYTES_PER_CHARACTER),
   }
-  const search = `{ ${ripgrep(query.selection, flagsFor(query))}; status rg; }`
+  const search = `{ ${ripgrep(query.selection, flagsFor(query))}; status rg; } | ${FOLD}`
   // ripgrep would wait for ever on a FIFO.
   const script = `[ -d "$target" ] || [ -f "$target" ] || { printf 'rg: .: not a regular file' >&2; value page '=0\n'; exit; }
 ${pagedScript(search, AWK_PAGER, query, variables)}`

@@ -6,7 +6,7 @@ import { runOk } from '../../../harness/process.js'
 import { createSearchTools, openWorkspace } from '../../../src/index.js'
 import fuzzRemoteFraming from '../../fuzz/remote-framing.fuzz.js'
 import { tempDir, writeTree } from '../../support/files.js'
-import { plainShell, sandboxEnv } from '../../support/workspaces/sandbox.js'
+import { busyboxPrograms, plainShell, sandboxEnv, which } from '../../support/workspaces/sandbox.js'
 
 const root = tempDir({ 'a.txt': 'needle\nhay\n'.repeat(5000), 'minified.js': `pin ${'"\\\x01'.repeat(100_000)}\n` })
 const env = sandboxEnv({ rg: rgPath })
@@ -42,6 +42,20 @@ it('answers in one command, in which only the page leaves the sandbox', async ()
   expect(text).toContain(`minified.js:1: ${`pin ${'"\\\x01'.repeat(200)}`.slice(0, 500)}... [truncated]`)
   expect(outputs.map(({ length }) => length < 4000)).toEqual([true, true])
 })
+
+it.each([['awk', {}], ['no fold', { fold: undefined }], ...(which('busybox') ? [['BusyBox', busyboxPrograms()]] : [])])(
+  'gives lines that are folded on the way whole, with %s',
+  async (_, programs) => {
+    // The lengths put the fold at each place in the JSON that follows the line.
+    const near = Array.from({ length: 5 }, (_, i) => `pin${'x'.repeat(2 ** 19 - 72 - i * 6)}`)
+    const lines = [...near, `${'"é'.repeat(400_000)}pin`, 'y'.repeat(2 ** 20), 'pin '.repeat(20_000), 'pin']
+    const shell = plainShell(sandboxEnv({ rg: rgPath, ...programs }))
+    const workspace = await openWorkspace({ root: tempDir({ a: lines.join('\n') }), shell })
+    const { matches } = await workspace.grep({ pattern: 'pin', after: 1 })
+    expect(matches.map(({ line, lineNumber }) => line === lines[lineNumber - 1])).toEqual(Array(8).fill(true))
+    expect(matches[5].after[0] === lines[6]).toBe(true)
+  },
+)
 
 it.each([
   [

@@ -6,7 +6,7 @@ import { rgPath } from '@vscode/ripgrep'
 import { run } from '../../../harness/process.js'
 import { tempDir, writeTree } from '../files.js'
 
-const UTILITIES = 'sh awk cat chmod mkdir mv readlink rm sha256sum sleep timeout uname'.split(' ')
+const UTILITIES = 'sh awk cat chmod fold mkdir mv readlink rm sha256sum sleep timeout uname'.split(' ')
 
 export function which(program: string) {
   const folders = [...process.env.PATH!.split(delimiter), '/usr/sbin']
