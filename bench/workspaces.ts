@@ -7,7 +7,7 @@ import { pathToFileURL } from 'node:url'
 import { rgPath } from '@vscode/ripgrep'
 import { ensureFixture } from '../harness/fixtures.js'
 import { run } from '../harness/process.js'
-import { openWorkspace, rgCommand, type Shell } from '../src/index.js'
+import { type FileSystem, openWorkspace, rgCommand, type Shell } from '../src/index.js'
 
 const FILES = Number(process.argv[2] ?? 2000)
 const ROUNDS = 7
@@ -44,6 +44,9 @@ async function memory(): Promise<void> {
   const { Bash, InMemoryFs } = await import(pathToFileURL(join(await ensureFixture('sandboxes'), 'virtual.js')).href)
   const fs = new InMemoryFs(Object.fromEntries(tree.map(([path, text]) => [`/work/${path}`, text])))
   const workspace = await openWorkspace({ root: '/work', fs })
+  // The least that the contract asks of a filesystem, which leaves no shortcut.
+  const least = Object.fromEntries(['readdir', 'stat', 'readFileBuffer'].map((name) => [name, fs[name].bind(fs)]))
+  const plain = await openWorkspace({ root: '/work', fs: least as unknown as FileSystem })
   const [stock, shadowed] = [[], [rgCommand()]].map((customCommands) => new Bash({ fs, cwd: '/work', customCommands }))
   const rows = []
   for (const { pattern, flags } of SEARCHES) {
@@ -52,6 +55,7 @@ async function memory(): Promise<void> {
       (await bash.exec(command)).stdout.split('\n').length - 1
     const theirs = await timed(3, () => count(stock))
     const ours = await timed(ROUNDS, async () => (await workspace.grep({ pattern, limit: Infinity })).matches.length)
+    const threeCalls = await timed(ROUNDS, () => plain.grep({ pattern, limit: Infinity }))
     const inShell = await timed(ROUNDS, () => count(shadowed))
     if (ours.value !== theirs.value || inShell.value !== theirs.value)
       throw new Error(`The counts differ for ${command}.`)
@@ -60,11 +64,20 @@ async function memory(): Promise<void> {
       lines: ours.value,
       'just-bash ms': Math.round(theirs.ms),
       'grep ms': Number(ours.ms.toFixed(1)),
+      'three calls ms': Number(threeCalls.ms.toFixed(1)),
       'rgCommand ms': Number(inShell.ms.toFixed(1)),
       [`grep's lead (target ${TARGET}x)`]: `${Math.round(theirs.ms / ours.ms)}x`,
+      'with three calls': `${Math.round(theirs.ms / threeCalls.ms)}x`,
     })
   }
   console.table(rows)
+
+  async function readAll(path: string): Promise<void> {
+    if (!(await fs.stat(path)).isDirectory) return fs.readFileBuffer(path)
+    for (const name of await fs.readdir(path)) await readAll(`${path}/${name}`)
+  }
+  const { ms } = await timed(ROUNDS, () => readAll('/work'))
+  console.log(`Those three calls alone, with no search: ${ms.toFixed(1)} ms`)
 }
 
 async function remote(root: string): Promise<void> {

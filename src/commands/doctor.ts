@@ -1,10 +1,11 @@
 import { isFeature } from '../config/features.js'
 import { winnowVersion } from '../config/package.js'
+import { counted } from '../config/text.js'
 import { type Check, runCheck } from './doctor/check.js'
 import { FEATURE_CHECKS } from './doctor/features.js'
 import { GROUND_CHECKS } from './doctor/ground.js'
 import { faultsSoFar } from './faults.js'
-import { counted, paragraphs, printable } from './text.js'
+import { paragraphs, printable } from './text.js'
 import type { CommandContext, Finding, Report } from './types.js'
 
 const LABELS = { ok: 'ok  ', warn: 'warn', fail: 'FAIL' }

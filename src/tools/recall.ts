@@ -1,14 +1,8 @@
 import { estimateTokens } from '../tokens/estimate.js'
+import { textArgument } from './files/arguments.js'
 import { recallPage } from './recall/page.js'
 import type { Runtime } from './runtime.js'
 import type { Tool } from './tool.js'
-
-/** Models send `null` or an empty string for an argument that they mean to leave out, and numbers for line ranges. */
-function optionalText(name: string, value: unknown): string | undefined {
-  if (value === undefined || value === null || value === '') return undefined
-  if (typeof value === 'string' || typeof value === 'number') return String(value)
-  throw new Error(`${name} must be a string.`)
-}
 
 export function recallTool(runtime: Runtime): Tool {
   return {
@@ -24,8 +18,8 @@ export function recallTool(runtime: Runtime): Tool {
       required: ['id'],
     },
     async run(args, { conversation }) {
-      const id = optionalText('id', args.id) ?? ''
-      const filter = { lines: optionalText('lines', args.lines), grep: optionalText('grep', args.grep) }
+      const id = textArgument(args, 'id') ?? ''
+      const filter = { lines: textArgument(args, 'lines'), grep: textArgument(args, 'grep') }
       const text = await recallPage(await runtime.recall.get(id), filter)
       runtime.ledger.record({ feature: 'recall', conversation, original: id, before: 0, after: estimateTokens(text) })
       return { text }

@@ -1,6 +1,7 @@
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { winnowHome } from '../../config/home.js'
+import { counted, megabytes } from '../../config/text.js'
 import { cleanStore, DAY_MS, LIVE_DAYS, type Tally } from '../../store/retention.js'
 import { parseFlags, print, UsageError, wholeNumber } from '../command.js'
 
@@ -16,7 +17,7 @@ Settings and rules are never deleted.
   --json              Print { removed, kept, live }`
 
 function describe({ count, bytes }: Tally): string {
-  return `${count} ${count === 1 ? 'original' : 'originals'} (${(bytes / 2 ** 20).toFixed(1)} MB)`
+  return `${counted(count, 'original')} (${megabytes(bytes)})`
 }
 
 export async function run(args: string[]): Promise<number> {

@@ -1,11 +1,11 @@
 // Each test runs the real code on a small input. Each loads its own part, so a damaged file fails one test.
+
 import { mkdtemp, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { Feature } from '../../config/features.js'
+import { counted, errorMessage } from '../../config/text.js'
 import { openRecallStore } from '../../store/recall.js'
-import { errorMessage } from '../../tools/runtime.js'
-import { counted } from '../text.js'
 import { type Check, expectThat } from './check.js'
 
 const SAMPLE_TOOLS = [

@@ -1,12 +1,13 @@
 // Tests of what every feature stands on: the host, the settings and Winnow's own folder.
+
 import { randomUUID } from 'node:crypto'
 import { appendFile, mkdir, rm, stat, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { loadSettings } from '../../config/load.js'
+import { counted } from '../../config/text.js'
 import { ledgerFile, ledgerFolder } from '../../store/ledger/record.js'
 import { summarize } from '../../store/ledger/summarize.js'
 import { ignoreMissing, openRecallStore, recallFolders } from '../../store/recall.js'
-import { counted } from '../text.js'
 import type { Finding, HostVersion } from '../types.js'
 import { type Check, expectThat } from './check.js'
 

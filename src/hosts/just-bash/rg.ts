@@ -1,4 +1,5 @@
 // just-bash's own `rg` is smart-case, drops brace globs and reads `\w` as ASCII. This one shadows it with the engine.
+import { errorMessage } from '../../config/text.js'
 import { type FileSystem, openWorkspace } from '../../search/index.js'
 import { parseRgFlags, type RgOptions, RgUnknownFlag, rgFlagHelp } from '../../tools/rg/flags.js'
 import { runRg } from '../../tools/rg/run.js'
@@ -75,7 +76,7 @@ export function rgCommand(): JustBashCommand {
         return await (options.mode === 'json' ? delegate('--json', args, context) : search(options, context))
       } catch (error) {
         if (error instanceof RgUnknownFlag) return delegate(error.flag, args, context)
-        return { stdout: '', stderr: `rg: ${error instanceof Error ? error.message : error}\n`, exitCode: 2 }
+        return { stdout: '', stderr: `rg: ${errorMessage(error)}\n`, exitCode: 2 }
       }
     },
   }

@@ -1,11 +1,12 @@
 // Reads the allow and deny lists from `config.json`. The usual loader skips what it cannot read, and a deny list that
 // is skipped denies nothing, so this one throws instead.
+
 import { visit } from 'jsonc-parser'
 import * as z from 'zod/mini'
 import { configPath, parseConfig, readConfigFile } from '../../config/file.js'
 import { isTree, tidy } from '../../config/layers.js'
 import { mcpLists, mcpSettings } from '../../config/sections/mcp.js'
-import { errorMessage } from '../../tools/runtime.js'
+import { errorMessage } from '../../config/text.js'
 
 const listsSchema = z.object(mcpLists)
 const ABOUT_LISTS = /mcp|deny|allow/i

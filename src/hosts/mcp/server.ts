@@ -1,4 +1,5 @@
 // The SDK's low-level `Server` is used because the tools check their own arguments, and forgive what models get wrong.
+
 import {
   CLIENT_INFO_META_KEY,
   ProtocolError,
@@ -8,7 +9,7 @@ import {
   type Tool,
 } from '@modelcontextprotocol/server'
 import { winnowVersion } from '../../config/package.js'
-import { errorMessage } from '../../tools/runtime.js'
+import { errorMessage } from '../../config/text.js'
 import { type McpCall, type McpTool, textResult } from './tool.js'
 
 export interface ServerSpec {

@@ -1,6 +1,6 @@
+import { errorMessage } from '../../config/text.js'
 import { SearchError } from '../errors.js'
 import { fromBytePath } from '../select/byte-path.js'
-import { reasonOf } from '../tree/tree.js'
 import { type Answer, type Fault, frame, MAX_ANSWER_LENGTH, newTag, unframe } from './frame.js'
 import type { Shell } from './shell.js'
 
@@ -90,7 +90,7 @@ export class Channel {
         Promise.resolve(work(signal)).then(resolve, reject)
       })
     } catch (error) {
-      throw signal.aborted ? signal.reason : unavailable(`${failure}: ${reasonOf(error)}`, error)
+      throw signal.aborted ? signal.reason : unavailable(`${failure}: ${errorMessage(error)}`, error)
     } finally {
       clearTimeout(timer)
       outer.removeEventListener('abort', abort)

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto'
+import { errorMessage } from '../../config/text.js'
 import { fromBytePath } from '../select/byte-path.js'
-import { reasonOf } from '../tree/tree.js'
 import { buildFor, fetchBuild } from './builds.js'
 import { type Channel, errorsOf, unavailable } from './channel.js'
 import { quote } from './shell.js'
@@ -76,7 +76,7 @@ export async function provision(channel: Channel, options: Provisioning, signal:
     await upload(channel, text('uname').trim(), rg, options.home, signal)
   } catch (error) {
     signal.throwIfAborted()
-    const why = reasonOf(error).replace(/^Search is unavailable: |\.$/g, '')
+    const why = errorMessage(error).replace(/^Search is unavailable: |\.$/g, '')
     throw unavailable(`${lack}, and providing one failed: ${why}. ${ADVICE}`, error)
   }
   return { rg, timeout }

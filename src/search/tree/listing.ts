@@ -1,3 +1,4 @@
+import { errorMessage } from '../../config/text.js'
 import { SearchError } from '../errors.js'
 import { type CheckedFind, checkFind, findMatcher } from '../listing/find-query.js'
 import { checkLs, type ListedEntry, lsPage } from '../listing/ls-query.js'
@@ -7,7 +8,7 @@ import type { CheckedQuery } from '../query.js'
 import { RunningQueries } from '../running.js'
 import type { PathsResult } from '../types.js'
 import { notAFolder } from './place.js'
-import { reasonOf, type Tree, type TreeEntry } from './tree.js'
+import type { Tree, TreeEntry } from './tree.js'
 import { type Visit, Walk } from './walk.js'
 
 /** `find` and `ls` over a tree: for local and for virtual workspaces. */
@@ -56,7 +57,7 @@ export class TreeListing implements Listing {
   private async list(query: CheckedQuery): Promise<LsResult> {
     const { base, start } = await this.locateFolder(query.path)
     const entries = await this.tree.list(base).catch((error) => {
-      throw new SearchError('UNAVAILABLE', `Cannot read directory: ${reasonOf(error)}`, { cause: error })
+      throw new SearchError('UNAVAILABLE', `Cannot read directory: ${errorMessage(error)}`, { cause: error })
     })
     const followed = await Promise.all(entries.map((entry) => this.follow(base, entry)))
     return lsPage(followed.flat(), start.real, query)

@@ -1,3 +1,4 @@
+import { errorMessage } from '../../config/text.js'
 import type { BytePath } from '../select/byte-path.js'
 import type { GitHome } from '../select/rule-files.js'
 import type { Located } from './place.js'
@@ -24,12 +25,8 @@ export interface Tree {
   read(path: BytePath): Promise<Uint8Array>
 }
 
-export function reasonOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error)
-}
-
 /** Whether an error says that nothing is there. Virtual filesystems may put the code only in the message. */
 export function isMissing(error: unknown): boolean {
-  const text = `${(error as NodeJS.ErrnoException | undefined)?.code} ${reasonOf(error)}`
+  const text = `${(error as NodeJS.ErrnoException | undefined)?.code} ${errorMessage(error)}`
   return /\b(ENOENT|ENOTDIR|ELOOP|ENAMETOOLONG)\b|no such file|not found|does not exist/i.test(text)
 }

@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises'
+import { errorMessage } from '../../config/text.js'
 import { inWalkOrder } from '../results/notes.js'
 import { type BytePath, fromBytePath } from '../select/byte-path.js'
 import { Filter, type Selection } from '../select/filter.js'
@@ -9,7 +10,7 @@ import { IgnoreScope } from '../select/scope.js'
 import type { PassedOver, Skipped } from '../types.js'
 import { Ignores } from './ignores.js'
 import type { Located } from './place.js'
-import { isMissing, type Kind, reasonOf, type Tree, type TreeEntry } from './tree.js'
+import { isMissing, type Kind, type Tree, type TreeEntry } from './tree.js'
 
 /** A filesystem in memory answers in microtasks, which would starve timers and with them an abort. */
 const TURN_MS = 8
@@ -52,7 +53,7 @@ export class Walk {
   /** Notes an entry that could not be read. One that has vanished since it was listed is simply gone. */
   skip(path: BytePath, error: unknown): void {
     if (!isMissing(error))
-      this.skipped.push({ path: this.spell(path).replace(/\/$/, '') || '.', reason: reasonOf(error) })
+      this.skipped.push({ path: this.spell(path).replace(/\/$/, '') || '.', reason: errorMessage(error) })
   }
 
   /** What could not be read and, for an empty answer, what was left out. */

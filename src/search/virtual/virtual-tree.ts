@@ -1,8 +1,9 @@
+import { errorMessage } from '../../config/text.js'
 import { SearchError } from '../errors.js'
 import type { Boundary } from '../local/target.js'
 import { type BytePath, fromBytePath, toBytePath } from '../select/byte-path.js'
 import { asFolder, type Located, missing, notFound, settle } from '../tree/place.js'
-import { isMissing, type Kind, reasonOf, type Tree, type TreeEntry } from '../tree/tree.js'
+import { isMissing, type Kind, type Tree, type TreeEntry } from '../tree/tree.js'
 import type { FileKind, FileStat, FileSystem } from './file-system.js'
 import { memoryFolders } from './memory-folders.js'
 
@@ -96,13 +97,11 @@ export class VirtualTree implements Tree {
   private async isCycle(folder: BytePath, name: BytePath): Promise<boolean> {
     const inner = `${folder}${name}/`
     const listing = (path: BytePath): Promise<BytePath[]> => this.names(path).catch(() => []) // The walk reports it.
-    const names = await listing(inner)
     for (let at = inner.indexOf('/') + 1; at < inner.length; at = inner.indexOf('/', at) + 1) {
-      const way = inner.slice(at)
-      if (!names.includes(way.slice(0, way.indexOf('/')))) continue
-      if ((await listing(inner.slice(0, at))).join('/') !== names.join('/')) continue
-      const again = this.lstat(inner + way.repeat(CYCLE_TURNS))
-      if (await again.then(Boolean, (error) => /\bELOOP\b/.test(reasonOf(error)))) return true
+      // The `stat` comes first, because listing a folder may cost a pass over the whole filesystem.
+      const again = this.lstat(inner + inner.slice(at).repeat(CYCLE_TURNS))
+      if (!(await again.then(Boolean, (error) => /\bELOOP\b/.test(errorMessage(error))))) continue
+      if ((await listing(inner.slice(0, at))).join('/') === (await listing(inner)).join('/')) return true
     }
     return false
   }
@@ -135,7 +134,9 @@ export class VirtualTree implements Tree {
     } catch (error) {
       if (error instanceof SearchError) throw error
       if (isMissing(error)) return { real, exists: false }
-      throw new SearchError('UNAVAILABLE', `Cannot read ${fromBytePath(path)}: ${reasonOf(error)}`, { cause: error })
+      throw new SearchError('UNAVAILABLE', `Cannot read ${fromBytePath(path)}: ${errorMessage(error)}`, {
+        cause: error,
+      })
     }
   }
 

@@ -1,4 +1,5 @@
 // One live connection to a server. When it ends, `Upstream` makes a new one.
+
 import {
   type CallToolResult,
   Client,
@@ -13,7 +14,7 @@ import {
 import * as z from 'zod/mini'
 import { type CatalogTool, isRecord } from '../../../catalog/index.js'
 import { winnowVersion } from '../../../config/package.js'
-import { errorMessage } from '../../../tools/runtime.js'
+import { errorMessage } from '../../../config/text.js'
 import type { McpCall } from '../tool.js'
 import { ChildTransport } from './child.js'
 import type { Launch } from './entry.js'

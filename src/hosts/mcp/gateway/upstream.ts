@@ -1,6 +1,7 @@
 import type { CallToolResult } from '@modelcontextprotocol/client'
 import type { CatalogTool } from '../../../catalog/index.js'
-import { errorMessage, type Runtime } from '../../../tools/runtime.js'
+import { errorMessage } from '../../../config/text.js'
+import type { Runtime } from '../../../tools/runtime.js'
 import type { McpCall } from '../tool.js'
 import { Connection, type Dial, firstDial, isAnswer, nextDial } from './connection.js'
 import type { ServerEntry } from './servers-file.js'
