@@ -1,4 +1,4 @@
-const grouped = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ',')
+import { grouped } from '../config/text.js'
 
 /** A name from the ledger, a server or a skill must not be able to steer the terminal. */
 export function printable(text: string): string {

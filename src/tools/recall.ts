@@ -4,6 +4,13 @@ import { recallPage } from './recall/page.js'
 import type { Runtime } from './runtime.js'
 import type { Tool } from './tool.js'
 
+/** Models also send a list. Two numbers are taken for a range, which covers both readings. */
+function linesArgument(args: Record<string, unknown>): string | undefined {
+  const { lines } = args
+  if (!Array.isArray(lines)) return textArgument(args, 'lines')
+  return lines.join(lines.length === 2 && lines.every(Number.isInteger) ? '-' : ',') || undefined
+}
+
 export function recallTool(runtime: Runtime): Tool {
   return {
     name: 'recall',
@@ -18,8 +25,8 @@ export function recallTool(runtime: Runtime): Tool {
       required: ['id'],
     },
     async run(args, { conversation }) {
-      const id = textArgument(args, 'id') ?? ''
-      const filter = { lines: textArgument(args, 'lines'), grep: textArgument(args, 'grep') }
+      const id = (textArgument(args, 'id') ?? '').replace(/^\s*recall\s+/, '')
+      const filter = { lines: linesArgument(args), grep: textArgument(args, 'grep') }
       const text = await recallPage(await runtime.recall.get(id), filter)
       runtime.ledger.record({ feature: 'recall', conversation, original: id, before: 0, after: estimateTokens(text) })
       return { text }

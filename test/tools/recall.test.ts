@@ -1,5 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
+import { contentId } from '../../src/store/content-id.js'
 import { recallPage } from '../../src/tools/recall/page.js'
 import { recallTool } from '../../src/tools/recall.js'
 import { createRuntime } from '../../src/tools/runtime.js'
@@ -28,6 +29,10 @@ describe('the recall tool', () => {
   it.each([
     [{}, original],
     [{ lines: '2' }, 'Two\n'],
+    [{ lines: '2 to 3' }, 'Two\n三\n'],
+    [{ lines: [1, 3] }, 'one\r\nTwo\n三\n'],
+    [{ lines: ['1', '3-'] }, 'one\r\n三\nfour two'],
+    [{ id: `recall ${contentId(original)}`, lines: 2 }, 'Two\n'],
     [{ lines: 2, grep: null }, 'Two\n'],
     [{ lines: '3-' }, '三\nfour two'],
     [{ lines: '4, 1-2, 2' }, 'one\r\nTwo\nfour two'],
@@ -44,8 +49,8 @@ describe('the recall tool', () => {
     [{ lines: '0' }, 'Lines count from 1'],
     [{ lines: '3-2' }, 'not a line range'],
     [{ lines: '9-' }, 'only 4 lines'],
-    [{ lines: [1] }, 'lines must be a string'],
-    [{ grep: '(' }, 'unclosed group'],
+    [{ lines: {} }, 'lines must be a string'],
+    [{ grep: '(' }, /unclosed group.*a backslash as \\\\\.$/s],
     [{ id: '../../config.json' }, 'not a recall id'],
     [{ id: '0123456789abcdef' }, 'Do not retry'],
   ])('refuses %j', async (args, message) => {

@@ -7,7 +7,7 @@ export interface LineRange {
 
 export const EVERY_LINE: LineRange[] = [{ first: 1, last: Infinity, skipBytes: 0 }]
 
-const RANGE = /^(\d+)(?:\+(\d+))?(?:(-|–|\.\.|:)(\d*))?$/
+const RANGE = /^(\d+)(?:\+(\d+))?(?:(-|–|\.\.|:|to)(\d*))?$/
 
 /** Reads `12`, `12-40`, `12-` or a list of them. `12+500-` starts 500 bytes into line 12. */
 export function parseRanges(text: string): LineRange[] {

@@ -1,4 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
+import { errorMessage } from '../../config/text.js'
+import { withoutLiteralAdvice } from '../pattern-error.js'
 import { EVERY_LINE, type LineRange, parseRanges } from './ranges.js'
 
 /** How much is read between turns of the event loop: a few milliseconds of work. */
@@ -43,6 +45,10 @@ async function finderFor(pattern: string): Promise<Finder> {
   }
 }
 
+function refusePattern(cause: unknown): never {
+  throw new Error(withoutLiteralAdvice(errorMessage(cause)), { cause })
+}
+
 /** Passes each line of `original` that `filter` selects to `take`, in order. Lines end at `\n`. */
 export async function selectLines(
   original: Buffer,
@@ -50,7 +56,7 @@ export async function selectLines(
   take: (line: SelectedLine) => void,
 ): Promise<Selection> {
   const ranges = filter.lines === undefined ? EVERY_LINE : parseRanges(filter.lines)
-  const find = filter.grep === undefined ? undefined : await finderFor(filter.grep)
+  const find = filter.grep === undefined ? undefined : await finderFor(filter.grep).catch(refusePattern)
   const selection = { ranges, totalLines: 0, selectedLines: 0 }
   let current = 0
   for (let start = 0, pauseAt = SLICE_BYTES; start < original.length; ) {

@@ -1,6 +1,7 @@
 import * as stock from '@deepseek-ai/dsh-tool-fs-search'
 import type { ToolExecutionResult } from '@deepseek-ai/dsh-tools'
 import { SearchError } from '../../../search/errors.js'
+import { withoutLiteralAdvice } from '../../../tools/pattern-error.js'
 
 function inHostTerms(tool: string, error: unknown): stock.SearchError | undefined {
   if (error instanceof stock.SearchError) return error
@@ -11,8 +12,7 @@ function inHostTerms(tool: string, error: unknown): stock.SearchError | undefine
       'SEARCH_ABORTED',
     )
   }
-  // The host's grep has no switch for literal search.
-  const message = error.message.replace(/,? or search for the text as a literal \(-F\)/, '')
+  const message = withoutLiteralAdvice(error.message)
   // The host picks its code by these words of ripgrep's, so a line break in a pattern counts as a failed search.
   return /regex parse error|error parsing glob/.test(message)
     ? new stock.SearchError(`${tool} pattern rejected by ripgrep: ${message}`, 'SEARCH_INVALID_PATTERN')
