@@ -24,7 +24,7 @@ export function heldOutSamples(): [name: string, text: string][] {
     '`git log`': outputs('git-log-n20'),
     'Chinese log': outputs('import-log-chinese'),
     'Chinese README (Biome)': installed('@biomejs/biome/README.zh-CN.md'),
-    'Pure Chinese (model-written)': read('bench/tokens/chinese.txt'),
+    'Model-written Chinese prose': read('bench/tokens/chinese.txt'),
   }
   return Object.entries(samples).map(([name, text]) => [name, text.slice(0, SAMPLE_LENGTH)])
 }

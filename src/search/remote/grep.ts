@@ -12,7 +12,9 @@ import { bounded, pagedScript, type RemoteQuery, ripgrep, targetOf } from './scr
 const BYTES_PER_CHARACTER = 6
 /** mawk reads a line in time that grows with the square of its length, so no awk is given a longer one than this. */
 const FOLD_BYTES = 1 << 19
-const FOLD = `if command -v fold >/dev/null; then fold -b -w ${FOLD_BYTES}; else awk 1; fi`
+const FOLD = `fold -b -w ${FOLD_BYTES}`
+/** BusyBox's `fold` refuses that width, and its awk has no need of it. */
+const FOLD_IF_POSSIBLE = `if ${FOLD} </dev/null 2>/dev/null; then ${FOLD}; else cat; fi`
 
 /** Joins a folded event up to its line number. What follows that, the place of each match in the line, is dropped. */
 const AWK_UNFOLD = `
@@ -117,7 +119,7 @@ export function remoteGrep(query: CheckedGrep, shownLength: number): RemoteQuery
     counts: Number(query.countByFile),
     clip: bounded((shownLength + 4) * BYTES_PER_CHARACTER),
   }
-  const search = `{ ${ripgrep(query.selection, flagsFor(query))}; status rg; } | ${FOLD}`
+  const search = `{ ${ripgrep(query.selection, flagsFor(query))}; status rg; } | ${FOLD_IF_POSSIBLE}`
   // ripgrep would wait for ever on a FIFO.
   const script = `[ -d "$target" ] || [ -f "$target" ] || { printf 'rg: .: not a regular file' >&2; value page '=0\n'; exit; }
 ${pagedScript(search, AWK_PAGER, query, variables)}`
