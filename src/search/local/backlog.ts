@@ -17,9 +17,10 @@ export class Backlog {
   /** In step with the stack. Work that has them holds no folders, so nothing is ever pushed. */
   readonly shortcuts: number[] | undefined
 
-  constructor(work: Work) {
-    this.stack = work.entries.split('\0').reverse()
-    this.shortcuts = work.shortcuts?.toReversed()
+  constructor({ entries, sharedEntries: bytes, shortcuts }: Work) {
+    const text = bytes ? Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('latin1') : entries
+    this.stack = text.split('\0').reverse()
+    this.shortcuts = shortcuts?.toReversed()
   }
 
   /** Gives up the later half, if that is worth another thread's while. */

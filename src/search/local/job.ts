@@ -55,6 +55,8 @@ export interface Job {
 export interface Work {
   /** Paths with a NUL between them. A folder ends in `/`, and the empty path is the target itself. */
   entries: BytePath
+  /** The same as bytes in shared memory, instead. That spares the main thread a copy of a long list. */
+  sharedEntries?: Uint8Array
   /** For work that the index chose: where each entry's shortcut starts in the job's plan. */
   shortcuts?: number[]
   /** One file with more matching text than a batch should hold. Its lines are sent in parts, as they are taken. */

@@ -7,8 +7,8 @@ export const Block = { bitsAt: 0, words: 1, start: 2, firstLine: 3, columns: 4 }
 
 const HASH_BITS = 18
 const MULTIPLIER = 0x9e3779b1 | 0
-/** With three bits for each distinct sequence, 28% of a bitmap is set. */
-const BITS_PER_GRAM = 3
+/** With this many bits for each distinct sequence, a third of a bitmap is set. */
+const BITS_PER_GRAM = 2.5
 /** Of the text, for bitmaps and rows together. Long blocks need less, and what they save goes to short ones. */
 const MAX_SHARE = 0.115
 const ROW_BYTES = Block.columns * Int32Array.BYTES_PER_ELEMENT

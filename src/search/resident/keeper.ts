@@ -83,14 +83,15 @@ export class Keeper {
     const grep = job.action as Grep
     const mayMatch = this.contents.grams.mayMatch(grep.program.required)
     const ranks = this.check(view, () => view.candidates(test, mayMatch), true, askForHelp)
-    const numbers = this.planMemory.lend(job.control, Planner.maxNumbers(ranks.length, mayMatch.length))
+    const numbers = this.planMemory.numbers(job.control, Planner.maxNumbers(ranks.length, mayMatch.length))
     const { plan, works, cost, unindexed } = new Planner(this.contents, grep, mayMatch, numbers).plan(
       view.files,
       ranks,
       job.place.start.real.length,
     )
     this.indexer.queue(unindexed)
-    if (works.length !== 1 || cost > MAX_COST_HERE) return { batch: withNotes(emptyBatch(), choice), rest: works, plan }
+    if (works.length !== 1 || cost > MAX_COST_HERE)
+      return { batch: withNotes(emptyBatch(), choice), rest: this.planMemory.share(job.control, works), plan }
     this.executor.begin({ ...job, plan })
     const { batch, rest } = this.executor.run(works[0]!, keep, () => {})
     return { batch: withNotes(batch, choice), rest, plan: rest.length > 0 ? plan : undefined }

@@ -7,7 +7,7 @@ import { PassedOverLog } from '../select/passed-over.js'
 import { type Reading, readFolderRules, readGlobalRules, readScope } from '../select/rule-files.js'
 import type { IgnoreScope } from '../select/scope.js'
 import type { Skipped } from '../types.js'
-import { type FileNode, FolderNode } from './nodes.js'
+import { FileNode, FolderNode } from './nodes.js'
 import { Tracked } from './stamp.js'
 import { type Tree, Unfit } from './tree.js'
 
@@ -33,6 +33,12 @@ interface Visit {
 
 function* readRootScope({ root, gitHome }: Place): Reading<IgnoreScope> {
   return (yield* readScope(root, root)).withGlobal(yield* readGlobalRules(gitHome, root))
+}
+
+/** Whether the folder's own watch would hear of any change to its rules. */
+function isWatched(folder: FolderNode, rules: Tracked<unknown>): boolean {
+  const isPlainFile = (name: BytePath) => name !== '.git' && folder.child(name) instanceof FileNode
+  return folder.watchId !== 0 && !rules.hasLinkedSource && folder.ruleNames.every(isPlainFile)
 }
 
 /** Walks the resident tree as `Walker` walks the disk. What the ignore rules say is kept until they change. */
@@ -130,7 +136,7 @@ export class Selector {
     const isRoot = folder === this.tree.top
     const stale = !isRoot && folder.ruleNames.length > 0 && !folder.rules?.isCurrent()
     if (stale) folder.rules = new Tracked(readFolderRules(place.root + folder.path, place.root, folder.ruleNames))
-    if (folder.rules) found.rules.push(folder.rules)
+    if (folder.rules && !isWatched(folder, folder.rules)) found.rules.push(folder.rules)
     if (!stale && folder.outerScope === outer) return folder.scope!
     const fresh = isRoot ? outer : outer.enter(folder.name, folder.rules?.value)
     const scope = folder.scope?.equals(fresh) ? folder.scope : fresh

@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs'
+import { type Stats, statSync } from 'node:fs'
 import { lookAt, MAYBE_MISSING, systemPath } from '../local/disk.js'
 import type { BytePath } from '../select/byte-path.js'
 import { type Reading, readNow } from '../select/rule-files.js'
@@ -28,7 +28,7 @@ function withinTick(time: number, now: number): boolean {
   return Math.abs(now - time) < (time % 1000 === 0 ? COARSE_TICK_MS : FINE_TICK_MS)
 }
 
-function stampOf(path: BytePath): Stamp | undefined {
+function stampOf(path: BytePath): Stats | undefined {
   try {
     return statSync(systemPath(path), MAYBE_MISSING)
   } catch {
@@ -37,13 +37,15 @@ function stampOf(path: BytePath): Stamp | undefined {
 }
 
 /**
- * Something read from ignore files, with the stamps of all that it looked at. They are checked for every query,
- * because many lie where no watcher sees them: above the root, in the home folder, in `.git`, behind a symlink.
+ * Something read from ignore files, with the stamps of all that it looked at. Many of those lie where no watcher
+ * sees them: above the root, in the home folder, in `.git`, behind a symlink.
  */
 export class Tracked<Value> {
   readonly value: Value
   private readonly sources: { path: BytePath; stamp: Stamp | undefined }[] = []
   private young = false
+  /** Whether any of them has several hard links. */
+  hasLinkedSource = false
 
   constructor(reading: Reading<Value>) {
     const now = Date.now()
@@ -51,6 +53,7 @@ export class Tracked<Value> {
       const stamp = stampOf(path)
       this.sources.push({ path, stamp })
       if (stamp && isYoung(stamp, now)) this.young = true
+      if (stamp && stamp.nlink > 1) this.hasLinkedSource = true
       return stamp && lookAt(path)
     })
   }

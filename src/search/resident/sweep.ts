@@ -36,24 +36,30 @@ function tryStat(path: string | Buffer): Stats | undefined {
   }
 }
 
-export function helpSweep({ chunks, progress, stamps }: Sweep): void {
-  for (let chunk = Atomics.add(progress, 0, 1); chunk < chunks.length; chunk = Atomics.add(progress, 0, 1)) {
-    let at = chunk * CHUNK_FILES * FIELDS
-    const paths = chunks[chunk]!.split('\0')
-    for (const path of isAscii(chunks[chunk]!) ? paths : paths.map(systemPath)) {
-      const stats = tryStat(path)
-      if (stats) {
-        stamps[at] = stats.size
-        stamps[at + 1] = stats.mtimeMs
-        stamps[at + 2] = stats.ctimeMs
-        stamps[at + 3] = stats.ino
-        stamps[at + 4] = stats.nlink
-      } else stamps[at] = FAILED
-      at += FIELDS
-    }
-    Atomics.store(progress, chunk + 1, 1)
-    Atomics.notify(progress, chunk + 1)
+/** Does the first chunk that nobody has claimed. False if there is none. */
+function sweepChunk({ chunks, progress, stamps }: Sweep): boolean {
+  const chunk = Atomics.add(progress, 0, 1)
+  if (chunk >= chunks.length) return false
+  let at = chunk * CHUNK_FILES * FIELDS
+  const paths = chunks[chunk]!.split('\0')
+  for (const path of isAscii(chunks[chunk]!) ? paths : paths.map(systemPath)) {
+    const stats = tryStat(path)
+    if (stats) {
+      stamps[at] = stats.size
+      stamps[at + 1] = stats.mtimeMs
+      stamps[at + 2] = stats.ctimeMs
+      stamps[at + 3] = stats.ino
+      stamps[at + 4] = stats.nlink
+    } else stamps[at] = FAILED
+    at += FIELDS
   }
+  Atomics.store(progress, chunk + 1, 1)
+  Atomics.notify(progress, chunk + 1)
+  return true
+}
+
+export function helpSweep(sweep: Sweep): void {
+  while (sweepChunk(sweep));
 }
 
 export class Sweeper {
@@ -102,12 +108,14 @@ export class Sweeper {
     }
     const { sweep, now } = this.early ?? this.start(askForHelp)
     this.early = undefined
-    helpSweep(sweep)
     const { progress, stamps } = sweep
     const stamp = { size: 0, mtimeMs: 0, ctimeMs: 0, ino: 0, nlink: 0 }
     for (let first = 0; first < files.length; first += CHUNK_FILES) {
       const end = Math.min(first + CHUNK_FILES, files.length)
-      if (!this.waitFor(progress, first / CHUNK_FILES)) {
+      const chunk = first / CHUNK_FILES
+      // Answers are recorded as they come, so that the helpers work meanwhile.
+      while (Atomics.load(progress, chunk + 1) === 0 && sweepChunk(sweep));
+      if (!this.waitFor(progress, chunk)) {
         this.checkAlone(files.slice(first, end))
         continue
       }

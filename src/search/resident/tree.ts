@@ -129,7 +129,7 @@ export class Tree {
   }
 
   private onEvent(folder: FolderNode, type: 'rename' | 'change', name: BytePath | null): void {
-    if (type === 'rename') this.outdate(folder)
+    if (type === 'rename' || (name && isRuleName(name))) this.outdate(folder)
     const node = name ? folder.child(name) : folder
     if (node instanceof FolderNode) this.distrust(node)
     else if (node) this.record(node, undefined, 0)

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import fs from 'node:fs'
 import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { describe, expect, test } from 'vitest'
 import { writeTree } from '../../support/files.js'
 import { assertLikeRipgrep } from '../../support/ripgrep.js'
@@ -147,6 +148,24 @@ describe('no answer is stale, in any freshness mode', () => {
       fs.linkSync(join(root, 'b/single'), join(root, 'a/new'))
       fs.writeFileSync(join(root, 'a/new'), 'from inside')
       await expectFound(workspaces, 'from inside', ['a/new', 'b/single'])
+    }))
+
+  test('a nested ignore file is edited in place, directly or through a link', () =>
+    inScratch(async (top, open) => {
+      const root = join(top, 'root')
+      const folders = ['hard', 'plain', 'soft']
+      for (const folder of folders) writeTree(root, { [`${folder}/a`]: 'needle', [`${folder}/b`]: 'needle' })
+      writeTree(top, { hard: 'a', soft: 'a', 'root/plain/.ignore': 'a' })
+      fs.linkSync(join(top, 'hard'), join(root, 'hard/.ignore'))
+      fs.symlinkSync(join(top, 'soft'), join(root, 'soft/.ignore'))
+      const workspaces = await openAll(open, root)
+      for (const file of ['hard', 'root/plain/.ignore', 'soft']) {
+        await assertLikeRipgrep(workspaces, 'grep', { pattern: 'needle' })
+        fs.writeFileSync(join(top, file), 'b')
+        await assertLikeRipgrep(workspaces, 'grep', { pattern: 'needle' })
+        await sleep(60) // Until then its stamp is too young to be trusted, which would hide a fault.
+      }
+      await expectFound(workspaces, 'needle', ['hard/a', 'plain/a', 'soft/a'])
     }))
 
   test('the root is deleted and made again, or swapped along with its parent', () =>
