@@ -4,7 +4,7 @@ import { Filter, type Selection } from './select/filter.js'
 import { compileGlobList } from './select/rules.js'
 import type { GlobQuery, GrepQuery, LocalOptions, Query } from './types.js'
 
-export const DEFAULT_LIMIT = 250
+const DEFAULT_LIMIT = 250
 
 export interface CheckedQuery {
   /** Undefined for the root. */
@@ -50,7 +50,7 @@ export function checkCount(name: string, value: unknown, fallback: number): numb
 }
 
 /** One string counts as a list of one. */
-export function checkStrings(name: string, value: unknown): string[] {
+function checkStrings(name: string, value: unknown): string[] {
   const list: unknown[] = value == null ? [] : Array.isArray(value) ? value : [value]
   return list.every((item) => typeof item === 'string')
     ? [...list]

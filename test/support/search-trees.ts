@@ -65,13 +65,13 @@ export function glob(dice: Dice, noise = 12) {
   return (dice.oneIn(4) ? '!' : '') + body.join('')
 }
 
-export function ignoreFile(dice: Dice) {
+function ignoreFile(dice: Dice) {
   const text = dice.some(1, 5, () => glob(dice)).join(dice.oneIn(6) ? '\r\n' : '\n') + dice.pick(['', '\n'])
   if (dice.oneIn(20)) return Buffer.concat([Buffer.from(`${text}\n`), Buffer.from([0xff]), Buffer.from('\n*\n')])
   return dice.oneIn(15) ? `\ufeff${text}` : text
 }
 
-export function content(dice: Dice) {
+function content(dice: Dice) {
   const line = () => dice.some(0, 4, () => dice.pick(WORDS)).join(' ') + dice.pick(['\n', '\n', '\n', '\r\n'])
   const lines = () => dice.some(0, 6, line).join('')
   // Long enough for several blocks of the index, of which only some hold a word.

@@ -104,8 +104,7 @@ export class Keeper {
     const { view, test } = choice
     const byTime = page.sort === 'modified'
     const ranks = byTime ? this.check(view, () => view.passing(test), false, askForHelp) : view.passing(test)
-    const times = new Float64Array(byTime ? ranks.length : 0)
-    for (let i = 0; i < times.length; i++) times[i] = view.times[ranks[i]!]!
+    const times = byTime ? view.timesOf(ranks) : new Float64Array()
     if (times.includes(Number.NaN)) return undefined // The scan reports why a file has no time.
     const rows = pageIndexes(ranks.length, times, page)
     for (let i = 0; i < rows.length; i++) rows[i] = ranks[rows[i]!]!

@@ -18,9 +18,10 @@ let lastTableId = 0
 /** A file's rank is its place in path order. */
 export class View {
   readonly files: FileNode[]
-  readonly times: Float64Array
   /** Counts the files that have stopped being current. */
   changes = 0
+  private readonly times: Float64Array
+  private pickedTimes: Float64Array | undefined
   private readonly flaws: Uint8Array
   private readonly firstBlocks: Int32Array
   private readonly endBlocks: Int32Array
@@ -94,6 +95,13 @@ export class View {
     const flawed: number[] = []
     for (let i = 0; i < ranks.length; i++) if ((this.flaws[ranks[i]!]! & mask) !== 0) flawed.push(ranks[i]!)
     return flawed
+  }
+
+  /** NaN for a file that `stat` failed on. They are valid until the next call. */
+  timesOf(ranks: Uint32Array): Float64Array {
+    this.pickedTimes ??= new Float64Array(this.files.length)
+    for (let i = 0; i < ranks.length; i++) this.pickedTimes[i] = this.times[ranks[i]!]!
+    return this.pickedTimes.subarray(0, ranks.length)
   }
 
   /** The paths from the target, a row for each rank. */

@@ -13,7 +13,7 @@ export interface Page {
 
 /** The indexes of the page's items, among `count` that are in path order. */
 export function pageIndexes(count: number, times: ArrayLike<number>, { sort, offset, limit }: Page): Uint32Array {
-  if (sort === 'modified') return oldestFirst(times).slice(offset, offset + limit)
+  if (sort === 'modified') return oldestFirst(times).subarray(offset, offset + limit)
   return new Uint32Array(Math.max(0, Math.min(count - offset, limit))).map((_, i) => offset + i)
 }
 

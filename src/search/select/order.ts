@@ -16,30 +16,35 @@ export function inPathOrder(a: BytePath, b: BytePath): number {
 const DIGIT_BITS = 11
 const DIGIT_MASK = (1 << DIGIT_BITS) - 1
 
+/** Reused, because V8 lets tens of megabytes of dead buffers pile up before it collects them. */
+let scratch: ArrayBuffer | undefined
+
 /**
  * The indexes of `times` from the oldest to the newest; ties keep their order. A radix sort over the bits of the
  * numbers, because a comparison sort would be most of a warm glob's time.
  */
 export function oldestFirst(times: ArrayLike<number>): Uint32Array {
   const count = times.length
-  const keys = new Float64Array(times)
+  if (scratch === undefined || scratch.byteLength < 16 * count) scratch = new ArrayBuffer(16 * count)
+  const keys = new Float64Array(scratch, 0, count)
+  keys.set(times)
   // Doubles order like their bits only while none is negative.
   let least = 0
   for (let i = 0; i < count; i++) least = Math.min(least, keys[i]!)
-  let order = new Uint32Array(count)
+  let order = new Uint32Array(scratch, 8 * count, count)
   for (let i = 0; i < count; i++) {
     keys[i]! -= least
     order[i] = i
   }
-  const words = new Uint32Array(keys.buffer)
-  let sorted = new Uint32Array(count)
+  const words = new Uint32Array(scratch)
+  let sorted = new Uint32Array(scratch, 12 * count, count)
   const starts = new Uint32Array(DIGIT_MASK + 2)
   for (let half = 0; half < 2; half++) {
     for (let shift = 0; shift < 32; shift += DIGIT_BITS) {
       if (sortByDigit(words.subarray(half), shift, starts, order, sorted)) [order, sorted] = [sorted, order]
     }
   }
-  return order
+  return order.slice()
 }
 
 /** False, with nothing written, if every key has the same digit. */
