@@ -8,6 +8,8 @@ import type { CatalogTool } from './types.js'
 const DEFAULT_LIMIT = 5
 /** The rest of a longer query is ignored. */
 const MAX_QUERY_CHARS = 20_000
+/** Indexing is synchronous, and takes some seconds at this size. Real catalogs have hundreds of tools. */
+const MAX_TOOLS = 50_000
 
 export interface ToolSearchOptions {
   /** 5 by default; `Infinity` is allowed. A query that names more tools than this gets them all. */
@@ -33,6 +35,11 @@ export interface ToolIndex<T extends CatalogTool = CatalogTool> {
 
 function checkTools(tools: readonly CatalogTool[]): void {
   if (!Array.isArray(tools)) throw new TypeError('tools must be an array of { name, description, inputSchema }.')
+  if (tools.length > MAX_TOOLS) {
+    throw new RangeError(
+      `A catalog may hold ${MAX_TOOLS} tools, not ${tools.length}. Split it, or leave some servers out.`,
+    )
+  }
   const nameless = tools.findIndex((tool) => typeof tool?.name !== 'string')
   if (nameless >= 0) throw new TypeError(`tools[${nameless}] has no name.`)
 }

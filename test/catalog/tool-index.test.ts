@@ -93,6 +93,7 @@ it('takes tools with missing, circular or huge parts, and says what is wrong wit
   ])
   expect(names(odd.search(`word ${'x'.repeat(1e6)}`))).toEqual(['c'])
   expect(() => createToolIndex([TOOLS[0], {}])).toThrow('tools[1] has no name')
+  expect(() => createToolIndex(Array(50_001).fill(TOOLS[0]))).toThrow('may hold 50000 tools')
   expect(() => index.search(undefined)).toThrow('query must be a string')
   expect(() => found('issue', -1)).toThrow('limit must be')
 })
