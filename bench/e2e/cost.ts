@@ -26,13 +26,17 @@ function sharedParts(parts: string[], earlier: string[]): string[] {
   return [...parts.slice(0, index), part.slice(0, sharedPrefixLength(part, earlier[index] ?? ''))]
 }
 
-export function usageOf(requests: ChatBody[], count: Counter): Usage {
+/** Requests repeat their history and runs repeat each other, so most texts need no second count. */
+export function remembering(count: Counter): Counter {
   const counted = new Map<string, number>()
-  function tokensIn(parts: string[]): number {
-    for (const part of parts) if (!counted.has(part)) counted.set(part, count(part))
-    return parts.reduce((sum, part) => sum + counted.get(part)!, 0)
+  return (text) => {
+    if (!counted.has(text)) counted.set(text, count(text))
+    return counted.get(text)!
   }
+}
 
+export function usageOf(requests: ChatBody[], count: Counter): Usage {
+  const tokensIn = (parts: string[]): number => parts.reduce((sum, part) => sum + count(part), 0)
   const usage = { sent: 0, cached: 0, peak: 0 }
   const prompts = requests.map(partsOf)
   for (const [index, parts] of prompts.entries()) {

@@ -21,6 +21,8 @@ export interface Setup {
 export interface Measured extends Usage, Transcript {
   facts: number
   compactions: number
+  /** Old results that DSH cut down, which it tries before it compacts. */
+  pruned: number
   toolMs: number
   /** The positions of the acts with a call that the host marked as an error, or that exited with a code. */
   failed: number[]
@@ -56,12 +58,14 @@ async function playIn(dsh: Dsh, scratch: string, task: Task, { window }: Setup, 
   const failures = transcript.turns.filter(
     ({ result }, n) => outcomes[n]!.isError || /^\[exit code: \d+\]$/m.test(result),
   )
+  const countOf = (type: string): number => events.filter((event) => event.type === type).length
   const bodies = requests.map(({ body }) => body)
   return {
     ...usageOf(bodies, count),
     ...transcript,
     facts: acts.flatMap(({ needs }) => needs).length,
-    compactions: events.filter(({ type }) => (type as string) === 'compaction/summary').length,
+    compactions: countOf('compaction/summary'),
+    pruned: countOf('compaction/prune'),
     toolMs: outcomes.reduce((sum, { ms }) => sum + ms, 0),
     failed: failures.map(({ act }) => act),
   }

@@ -33,6 +33,7 @@ export function printRuns(title: string, series: Series[], { tasks, hitPrice }: 
         Cost: whole(costOf(run, hitPrice)),
         'Peak context': whole(run.peak),
         Compactions: whole(run.compactions),
+        Pruned: whole(run.pruned),
         'Tool time': `${(run.toolMs / 1000).toFixed(1)} s`,
         'Failed calls': whole(run.failed.length),
         Facts: `${run.facts - run.missing.length}/${run.facts}`,
