@@ -5,7 +5,7 @@ import { tempDir } from '../files.js'
 export const LONG_LINE = `${'é'.repeat(15_000)} needle ${'x'.repeat(30_000)}`
 
 /** Under the workspace's root, which lies beside `outside.txt`. */
-export const FILES: Record<string, string | Uint8Array> = {
+const FILES: Record<string, string | Uint8Array> = {
   '.git/HEAD': 'needle in git\n',
   '.git/info/exclude': 'excluded.txt\n',
   '.gitignore': 'build/\n*.log\n!keep.log\n/anchored.txt\n',
@@ -46,10 +46,10 @@ export const FILES: Record<string, string | Uint8Array> = {
   'odd/[x] 50%/back\\slash é.txt': 'needle brackets\n',
 }
 
-export const EMPTY_FOLDERS = ['empty', 'loop']
+const EMPTY_FOLDERS = ['empty', 'loop']
 
 /** Each link and its target. */
-export const LINKS = {
+const LINKS = {
   'loop/up': '..',
   'loop/self': 'self',
   'link.ts': 'src/app.ts',

@@ -1,8 +1,8 @@
-// `npx tsx bench/tokens/han-pairs.ts` writes `src/tokens/han-pairs.ts`. A BPE vocabulary lists common tokens first.
+// `npx tsx scripts/han-pairs.ts` writes `src/tokens/han-pairs.ts`. A BPE vocabulary lists common tokens first.
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { ROOT } from '../../harness/paths.js'
-import { loadDeepSeek } from './tokenizers.js'
+import { loadDeepSeek } from '../bench/tokens/tokenizers.js'
+import { ROOT } from '../harness/paths.js'
 
 const PAIRS = 2000
 const PAIRS_A_LINE = 25
@@ -18,7 +18,7 @@ const lines = Array.from({ length: PAIRS / PAIRS_A_LINE }, (_, line) =>
 )
 writeFileSync(
   join(ROOT, 'src/tokens/han-pairs.ts'),
-  `// Written by bench/tokens/han-pairs.ts from the vocabulary of DeepSeek-V3's tokenizer, by DeepSeek.
+  `// Written by scripts/han-pairs.ts from the vocabulary of DeepSeek-V3's tokenizer, by DeepSeek.
 
 /** The commonest pairs of Chinese characters within a token, two characters each. */
 export const HAN_PAIRS = \`\\\n${lines.join('\\\n')}\`\n`,
