@@ -87,3 +87,14 @@ it('does not take the titles of passing TAP tests for failures', () => {
   expect([listed(green, 'new'), listed(green, 'fixed')]).toEqual([[], ['input 40 is refused']])
   expect([listed(red, 'new'), listed(red, 'fixed or not reached')]).toEqual([['input 50 is refused'], []])
 })
+
+it.each([
+  (run, msg) =>
+    JSON.stringify({ level: 50, time: 1798195270788 + run, pid: 400 + run, msg, stack: 'at f '.repeat(300) }),
+  (run, msg) => `time="2026-01-01T00:00:0${run}Z" level=error msg="${msg}"`,
+])('knows a structured log record again, whenever it was written (%#)', (record) => {
+  const output = (run, ...messages) => `${noise}${messages.map((msg) => record(run, msg)).join('\n')}\n`
+  const [, second] = conversation([output(1, 'disk failed'), output(2, 'disk failed', 'payment failed')])
+  expect(listed(second, 'new')).toEqual([expect.stringContaining('payment failed')])
+  expect(listed(second, 'fixed or not reached')).toEqual([])
+})

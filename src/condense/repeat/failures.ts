@@ -21,6 +21,11 @@ const TIMING = /\(\d[\d.]* ?m?s\)$|(?<=^\s*[×✓] .*) \d+ms$|(?<=duration_ms:? 
 /** Numbers that only count lines off: `[2/5]`, `[ 43%]`, `3)`, `not ok 7`, and a log line's time. */
 const ORDINAL =
   /\[\d+\/\d+\]|\s*\[ *\d+%\]$|(?<=^\s*)\d+(?=\) )|(?<=^\s*not ok) \d+|^\[?(?:[\d-]{10}[T ])?\d\d:\d\d:\d\d\S*/
+/** A structured log record, in JSON or logfmt, and the fields that say when and where it was written. */
+const RECORD = /^(?:\{|\w+=).*\b(?:level|severity)"?[:=]/
+const STAMP = /\b(?:time|ts|timestamp)"?[:=] ?"?(?:\d{10}|\d{4}-\d\d-\d\d[T ])[\d:.+Z-]*|"pid": ?\d+/g
+/** Loggers put those fields first, however long the record is. */
+const RECORD_HEAD_CHARS = 200
 
 export interface Failure {
   line: Line
@@ -32,8 +37,15 @@ export interface Failure {
   identity: string
 }
 
+function withoutStamps(text: string): string {
+  const head = text.slice(0, RECORD_HEAD_CHARS)
+  if (!RECORD.test(head)) return text
+  return head.replace(STAMP, (field) => field.replace(/\d.*/, '…')) + text.slice(RECORD_HEAD_CHARS)
+}
+
 /** A line without what differs from run to run although nothing has changed. */
-export function steady(text: string): string {
+export function steady(line: string): string {
+  const text = withoutStamps(line)
   return text.length > READ_LIMIT ? text : text.replace(TIMING, '').replace(ORDINAL, '').trimEnd()
 }
 
