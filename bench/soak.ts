@@ -21,6 +21,7 @@ const TIMEOUT_MS = 3_600_000
 const RESOURCES: { key: keyof Sample; name: string; unit: number; slack: number }[] = [
   { key: 'heap', name: 'Heap after a collection, MiB', unit: MIB, slack: 4 },
   { key: 'buffers', name: 'Buffers, MiB', unit: MIB, slack: 2 },
+  { key: 'workers', name: "Workers' heaps and buffers, MiB", unit: MIB, slack: 32 },
   { key: 'resident', name: 'Resident memory, MiB', unit: MIB, slack: 32 },
   { key: 'threads', name: 'Threads', unit: 1, slack: 0 },
   { key: 'watches', name: 'inotify watches', unit: 1, slack: 0 },

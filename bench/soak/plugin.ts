@@ -10,7 +10,7 @@ import type {} from '@deepseek-ai/dsh-commands'
 import { createUserMessage } from '@deepseek-ai/dsh-llm'
 import { SessionId } from '@deepseek-ai/dsh-session'
 
-export type Sample = Record<'heap' | 'buffers' | 'resident' | 'threads' | 'watches' | 'descriptors', number>
+export type Sample = Record<'heap' | 'workers' | 'buffers' | 'resident' | 'threads' | 'watches' | 'descriptors', number>
 
 export const inject = ['agentDefaultModel', 'agents', 'sessions', 'commands']
 
@@ -22,12 +22,21 @@ function watchesOn(descriptor: string): number {
   }
 }
 
+/** What the worker threads have committed for their heaps and buffers. They cannot be made to collect first. */
+function workerMemory(): number {
+  type Report = { workers: { javascriptHeap: { totalCommittedMemory: number; externalMemory: number } }[] }
+  Object.assign(process.report, { excludeNetwork: true })
+  const heaps = (process.report.getReport() as Report).workers.map(({ javascriptHeap }) => javascriptHeap)
+  return heaps.reduce((sum, heap) => sum + heap.totalCommittedMemory + heap.externalMemory, 0)
+}
+
 function sample(): Sample {
   const { heapUsed, external, rss } = process.memoryUsage()
   const descriptors = readdirSync('/proc/self/fd')
   return {
     heap: heapUsed,
     buffers: external,
+    workers: workerMemory(),
     resident: rss,
     threads: readdirSync('/proc/self/task').length,
     watches: descriptors.reduce((sum, descriptor) => sum + watchesOn(descriptor), 0),

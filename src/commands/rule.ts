@@ -1,5 +1,6 @@
-import { counted, type PinStore, pinRule, preview, type Rule, rulesNumbered } from '../memory/index.js'
-import { errorMessage, type Runtime } from '../tools/runtime.js'
+import { counted, errorMessage } from '../config/text.js'
+import { type PinStore, pinRule, preview, type Rule, rulesNumbered } from '../memory/index.js'
+import type { Runtime } from '../tools/runtime.js'
 
 export const RULE_COMMAND = {
   name: 'rule',

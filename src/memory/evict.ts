@@ -1,10 +1,12 @@
 // Compaction without a model. The older history goes to the recall store as one transcript, and a marker takes its
 // place. The marker is a list of blocks, each known by how it starts, so that the next eviction can carry them forward
 // with no state of its own.
+
+import { counted } from '../config/text.js'
 import { ID_LENGTH } from '../store/content-id.js'
 import type { RecallStore } from '../store/recall.js'
 import { estimateTokens } from '../tokens/estimate.js'
-import { counted, escapeTags, preview } from './text.js'
+import { escapeTags, preview } from './text.js'
 import { type HistoryEntry, type ResultPlace, writeTranscript } from './transcript.js'
 
 export interface Eviction {

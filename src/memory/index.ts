@@ -11,5 +11,5 @@ export { changeProjectRules, projectFolder, readProjectRules } from './project-r
 export { inheritRules, pinRule, type Rule, rulesNumbered } from './rules.js'
 export { skillCaution } from './skills.js'
 export { type TaskState, writeState } from './state.js'
-export { counted, preview } from './text.js'
+export { preview } from './text.js'
 export type { HistoryEntry } from './transcript.js'

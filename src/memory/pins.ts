@@ -1,9 +1,11 @@
 // When rules and state are put into a conversation. History is only appended to, so a new message supersedes the last
 // one, which stays where it is until compaction takes it.
+
+import { counted } from '../config/text.js'
 import { contentId } from '../store/content-id.js'
 import { type Rule, renderRemovals, renderRules } from './rules.js'
 import { renderState, type TaskState } from './state.js'
-import { counted, preview } from './text.js'
+import { preview } from './text.js'
 
 /** Where a host keeps one conversation's rules and state. What is saved must survive resume and fork. */
 export interface PinStore {

@@ -1,4 +1,5 @@
-import { counted, escapeTags, oneLine } from './text.js'
+import { counted } from '../config/text.js'
+import { escapeTags, oneLine } from './text.js'
 
 export interface Rule {
   text: string

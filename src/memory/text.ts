@@ -18,10 +18,6 @@ export function preview(text: string, maxChars: number): string {
   return `${line.slice(0, maxChars - 1).replace(/[\ud800-\udbff]$/, '')}…`
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`
-}
-
 export function countLines(text: string): number {
   let lines = 1
   for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) lines++

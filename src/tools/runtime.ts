@@ -9,8 +9,6 @@ import { type Ledger, openLedger } from '../store/ledger.js'
 import { openRecallStore, type RecallStore } from '../store/recall.js'
 import { cleanIfDue, withUpkeep } from '../store/upkeep.js'
 
-export { errorMessage }
-
 export interface RuntimeOptions {
   /** `dsh`, `pi`, `mcp`, `claude`, `codex` or `cli`. */
   host: string

@@ -1,4 +1,5 @@
-import { counted, writeState } from '../memory/index.js'
+import { counted } from '../config/text.js'
+import { writeState } from '../memory/index.js'
 import { type PinStoreOf, pinTool } from './pin-tool.js'
 import type { Runtime } from './runtime.js'
 import type { Tool } from './tool.js'

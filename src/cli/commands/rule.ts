@@ -1,14 +1,8 @@
 import { statSync } from 'node:fs'
 import { describeRemoval, listRules, parseRuleInput } from '../../commands/rule.js'
 import { winnowHome } from '../../config/home.js'
-import {
-  changeProjectRules,
-  counted,
-  pinRule,
-  projectFolder,
-  readProjectRules,
-  rulesNumbered,
-} from '../../memory/index.js'
+import { counted } from '../../config/text.js'
+import { changeProjectRules, pinRule, projectFolder, readProjectRules, rulesNumbered } from '../../memory/index.js'
 import { parseFlags, print, UsageError } from '../command.js'
 
 export const help = `Usage: winnow rule TEXT
