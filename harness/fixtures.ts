@@ -19,8 +19,10 @@ export async function toolchain(): Promise<Toolchain> {
 }
 
 async function install(folder: string, lockfile: string): Promise<void> {
-  if (lockfile === 'package-lock.json') await runOk('npm', ['ci', '--no-audit', '--no-fund'], { cwd: folder })
-  else {
+  if (lockfile === 'package-lock.json') {
+    // Not `npm ci`, which refuses a lockfile that lacks an optional binary for some other platform.
+    await runOk('npm', ['install', '--no-save', '--no-audit', '--no-fund', '--loglevel=error'], { cwd: folder })
+  } else {
     const env = { ...process.env, CI: 'true', PATH: (await toolchain()).path }
     await runOk('pnpm', ['install', '--frozen-lockfile'], { cwd: folder, env })
   }
