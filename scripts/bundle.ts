@@ -17,6 +17,7 @@ const REQUIRE_SHIM = `import { createRequire as __createRequire } from 'node:mod
 /** DSH web loads a plugin's browser half as a CommonJS factory. */
 const BROWSER_HALF: BuildOptions = {
   entryPoints: { client: 'src/hosts/dsh/client/index.tsx' },
+  outExtension: { '.js': '.cjs' },
   format: 'cjs',
   jsx: 'automatic',
   external: ['react', 'react/jsx-runtime'],
