@@ -8,11 +8,25 @@ import { concat, type Range, type Tree } from './tree.js'
 /** The parser's refusal of a pattern, in its own words. */
 export class RustSyntaxError extends Error {}
 
-let parser: typeof RRegex | undefined
+/**
+ * rregex never reuses the memory of a regex that was freed, which is 50 to 500 KB each. So an instance that has grown
+ * this large is left to the garbage collector, and a new one is loaded.
+ */
+const MAX_PARSER_BYTES = 8 << 20
 
-function loadParser(): typeof RRegex {
+interface Parser {
+  RRegex: typeof RRegex
+  __wasm: { memory: WebAssembly.Memory }
+}
+
+let parser: Parser | undefined
+
+function loadParser(): Parser {
   try {
-    return createRequire(import.meta.url)('rregex').RRegex
+    const load = createRequire(import.meta.url)
+    const loaded: Parser = load('rregex')
+    delete load.cache[load.resolve('rregex')]
+    return loaded
   } catch (cause) {
     const message =
       `The regex parser needs WebAssembly and could not load (${cause}). Plain text can still be searched. ` +
@@ -23,10 +37,10 @@ function loadParser(): typeof RRegex {
 
 /** Parses `pattern`. A group whose name is a key of `standIns` is replaced by that tree. */
 export function rustSyntax(pattern: string, standIns?: Map<string, Tree>): Tree {
-  parser ??= loadParser()
+  if (!parser || parser.__wasm.memory.buffer.byteLength > MAX_PARSER_BYTES) parser = loadParser()
   let regex: RRegex
   try {
-    regex = new parser(pattern)
+    regex = new parser.RRegex(pattern)
   } catch (cause) {
     throw new RustSyntaxError((cause as Error).message, { cause })
   }
