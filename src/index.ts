@@ -1,10 +1,7 @@
-export {
-  type CatalogTool,
-  createToolIndex,
-  type ToolIndex,
-  type ToolMatch,
-  type ToolSearchOptions,
-} from './catalog/index.js'
+// The declarations that these reach must not mention a bundled library, which users do not have. So some come from
+// their own files and not from their capability's index.
+export { createToolIndex, type ToolIndex, type ToolMatch, type ToolSearchOptions } from './catalog/tool-index.js'
+export type { CatalogTool } from './catalog/types.js'
 export type { Condensed, CondenseInput } from './condense/index.js'
 export { condense } from './condense/index.js'
 export { apply, name } from './hosts/dsh/plugin.js'
@@ -17,5 +14,5 @@ export * from './search/remote/adapters/ssh.js'
 export type { ExecOptions, Shell } from './search/remote/shell.js'
 export type * from './search/types.js'
 export type { FileSystem } from './search/virtual/file-system.js'
-export type { WorkspaceSource } from './tools/files/search-tool.js'
+export type { WorkspaceSource } from './tools/files/source.js'
 export { createSearchTools, type ToolDefinition } from './tools/search-tools.js'

@@ -1,12 +1,7 @@
 import { countArgument, patternArgument } from './files/arguments.js'
 import { MAX_SHOWN, present } from './files/output.js'
-import {
-  HINT_WORDING,
-  type SearchToolDefinition,
-  type SearchToolOptions,
-  searchTool,
-  type WorkspaceSource,
-} from './files/search-tool.js'
+import { HINT_WORDING, type SearchToolDefinition, type SearchToolOptions, searchTool } from './files/search-tool.js'
+import type { WorkspaceSource } from './files/source.js'
 import { listingHints } from './search-hints.js'
 import type { Tool } from './tool.js'
 

@@ -7,8 +7,8 @@ import {
   type SearchToolDefinition,
   type SearchToolOptions,
   searchTool,
-  type WorkspaceSource,
 } from './files/search-tool.js'
+import type { WorkspaceSource } from './files/source.js'
 import { grepHints } from './search-hints.js'
 import type { Tool } from './tool.js'
 
