@@ -1,4 +1,4 @@
-// `npm run bench -- tools DATA [--hit-price N] [--miss-price N]`: what tool search finds, and what it costs.
+// `npm run bench -- tools DATA [--ranking-only] [--hit-price N] [--miss-price N]`: what tool search finds, and what it costs.
 // DATA has the folders bfcl, livemcpbench and mcp-real, each with a tools.json and a queries.jsonl.
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
@@ -12,16 +12,22 @@ import { reportSizes } from './tools/sizes.js'
 // Dollars for a million input tokens. The defaults are DeepSeek Flash's at peak, October 2026.
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { 'hit-price': { type: 'string', default: '0.006' }, 'miss-price': { type: 'string', default: '0.30' } },
+  options: {
+    'ranking-only': { type: 'boolean' },
+    'hit-price': { type: 'string', default: '0.006' },
+    'miss-price': { type: 'string', default: '0.30' },
+  },
 })
 const prices = { hit: Number(values['hit-price']), miss: Number(values['miss-price']) }
 const [folder = ''] = positionals
 
 if (!folder || !SET_NAMES.every((name) => existsSync(join(folder, name))) || !(prices.hit >= 0 && prices.miss >= 0)) {
   console.error(
-    `Usage: npm run bench -- tools DATA [--hit-price N] [--miss-price N]\nDATA holds ${SET_NAMES.join(', ')}.`,
+    `Usage: npm run bench -- tools DATA [--ranking-only] [--hit-price N] [--miss-price N]\nDATA holds ${SET_NAMES.join(', ')}.`,
   )
   process.exitCode = 2
+} else if (values['ranking-only']) {
+  reportRanking(SET_NAMES.map((name) => loadSet(folder, name)))
 } else {
   const [bfcl, live, real] = [loadSet(folder, 'bfcl'), loadSet(folder, 'livemcpbench'), loadSet(folder, 'mcp-real')]
   reportRanking([bfcl, live, real])
