@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { chromium } from 'playwright-core'
+import { expect, vi } from 'vitest'
 
+const PATIENCE = { timeout: 60_000, interval: 500 }
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome.exe']
 
 /** The browser on `PATH`, if there is one. */
@@ -24,11 +26,20 @@ export function launchBrowser() {
 
 /** Opens DSH web on a new conversation in `folder`, past the first-run notice. */
 export async function openDsh(browser, url: string, folder: string, options = {}) {
-  await fetch(`${url}/api/workspace.create`, {
-    method: 'POST',
-    headers: { 'content-type': 'application/json' },
-    body: JSON.stringify({ type: 'client-request', rpcId: '1', method: 'workspace.create', payload: { path: folder } }),
-  })
+  // The host prints its address before every service behind it is up.
+  await vi.waitFor(async () => {
+    const response = await fetch(`${url}/api/workspace.create`, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body: JSON.stringify({
+        type: 'client-request',
+        rpcId: '1',
+        method: 'workspace.create',
+        payload: { path: folder },
+      }),
+    })
+    expect(await response.text()).toContain('"ok":true')
+  }, PATIENCE)
   const page = await browser.newPage({ locale: 'en-US', viewport: { width: 1100, height: 900 }, ...options })
   page.setDefaultTimeout(60_000)
   await page.goto(url)
@@ -36,7 +47,14 @@ export async function openDsh(browser, url: string, folder: string, options = {}
   return page
 }
 
+/** The composer ignores Enter until its conversation is open, and empties once it has sent. */
 export async function send(page, text: string) {
-  await page.locator('textarea').fill(text)
-  await page.keyboard.press('Enter')
+  const composer = page.locator('textarea')
+  await composer.fill(text)
+  for (let tries = 0; tries < 10; tries++) {
+    await page.keyboard.press('Enter')
+    const emptied = () => !document.querySelector('textarea')?.value
+    if (await page.waitForFunction(emptied, null, { timeout: 5000 }).catch(() => false)) return
+    await composer.focus()
+  }
 }

@@ -101,9 +101,15 @@ it('asks once, about the real call, whether policy asks about tool_call, the rea
   ])
 })
 
-it.skipIf(!BROWSER)("shows the real call in the web interface's approval panel", async () => {
+it.skipIf(!BROWSER)("shows the real call in the web interface's approval panel", { retry: 1 }, async () => {
   const dsh = await testDsh({ profile: 'web' })
-  const steps = [call(ECHO, { message: 'hello there' }), (request) => ({ text: `It said ${lastResult(request)}` })]
+  // The MCP server may connect after the page is usable, so the model asks until the tool is there.
+  const step = async (request) => {
+    if (lastResult(request).startsWith('Echo')) return { text: `It said ${lastResult(request)}` }
+    if (lastResult(request)) await new Promise((resolve) => setTimeout(resolve, 1000))
+    return call(ECHO, { message: 'hello there' })
+  }
+  const steps = Array(50).fill(step)
   const host = await serve(dsh, { patch: [await everythingServer()], plugins: { policy: POLICY }, steps })
   onTestFinished(host.stop)
   const browser = await launchBrowser()
