@@ -56,9 +56,9 @@ describe('the route', () => {
   })
 })
 
-it('shows the pill, follows a call, opens by keyboard in both themes and languages, and switches off', {
-  retry: 1,
-}, async ({ skip }) => {
+it('shows the pill, follows a call, opens by keyboard in both themes and languages, and switches off', async ({
+  skip,
+}) => {
   skip(!BROWSER && !process.env.CI, 'Chromium is not on PATH')
   const browser = await launchBrowser()
   try {
