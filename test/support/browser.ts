@@ -58,3 +58,12 @@ export async function send(page, text: string) {
     await composer.focus()
   }
 }
+
+/** Sends a conversation's first message. A draft typed while the page is still opening can be lost, so it is checked. */
+export async function sendFirst(page, host, text: string) {
+  const arrived = () => expect(host.requests.length).toBeGreaterThan(0)
+  for (let tries = 0; tries < 4 && host.requests.length === 0; tries++) {
+    await send(page, text)
+    await vi.waitFor(arrived, 12_000).catch(() => {}) // Then it is typed again.
+  }
+}

@@ -1,5 +1,5 @@
 import { describe, expect, it, onTestFinished } from 'vitest'
-import { BROWSER, launchBrowser, openDsh, send } from '../../../support/browser.js'
+import { BROWSER, launchBrowser, openDsh, sendFirst } from '../../../support/browser.js'
 import {
   call,
   declaredIn,
@@ -101,7 +101,7 @@ it('asks once, about the real call, whether policy asks about tool_call, the rea
   ])
 })
 
-it.skipIf(!BROWSER)("shows the real call in the web interface's approval panel", { retry: 1 }, async () => {
+it.skipIf(!BROWSER)("shows the real call in the web interface's approval panel", { retry: 2 }, async () => {
   const dsh = await testDsh({ profile: 'web' })
   // The MCP server may connect after the page is usable, so the model asks until the tool is there.
   const step = async (request) => {
@@ -115,7 +115,7 @@ it.skipIf(!BROWSER)("shows the real call in the web interface's approval panel",
   const browser = await launchBrowser()
   onTestFinished(() => browser.close())
   const page = await openDsh(browser, host.url, dsh.cwd)
-  await send(page, 'Go')
+  await sendFirst(page, host, 'Go')
   expect(await page.locator('[data-approval-key]').innerText()).toContain(`${ECHO} {"message":"hello there"}`)
   await page.getByRole('button', { name: 'Allow once' }).click()
   await page.getByText('It said Echo: hello there').waitFor()
