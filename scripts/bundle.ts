@@ -2,13 +2,12 @@
 // installs one dependency (`rregex`, which loads its own WASM file). Host packages stay external: the host provides them.
 import { chmodSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
-import { fileURLToPath } from 'node:url'
 import { type BuildOptions, build } from 'esbuild'
+import { CACHE, ROOT } from '../harness/paths.js'
 import { LAZY_BUILTINS, SDK_ZOD } from './bundle-plugins.js'
 import { compileKernels } from './kernels.js'
 import { licenceNotices } from './notices.js'
 
-export const ROOT = fileURLToPath(new URL('..', import.meta.url))
 export const DIST = join(ROOT, 'dist')
 
 /** Bundled CommonJS libraries call `require` for Node's own modules. */
@@ -75,7 +74,7 @@ export async function bundle(): Promise<void> {
   const results = await Promise.all(
     halves.map((half) => build({ ...half, absWorkingDir: ROOT, outdir: DIST, bundle: true, metafile: true })),
   )
-  await compileKernels(sourcesEndingWith('.as.ts'), DIST, join(ROOT, '.cache'))
+  await compileKernels(sourcesEndingWith('.as.ts'), DIST, CACHE)
   const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs))
   writeFileSync(join(DIST, 'THIRD_PARTY_NOTICES.txt'), licenceNotices(ROOT, inputs))
   chmodSync(join(DIST, 'winnow.js'), 0o755)

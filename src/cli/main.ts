@@ -1,4 +1,5 @@
 import { winnowVersion } from '../config/package.js'
+import { errorMessage } from '../config/text.js'
 import { type Command, HelpRequest, print, UsageError } from './command.js'
 
 /** Loaded on demand, so that no command pays for another's imports. */
@@ -61,7 +62,7 @@ async function main([name, ...args]: string[]): Promise<number> {
       return 0
     }
     const pointer = error instanceof UsageError ? ` See "winnow ${name} --help".` : ''
-    console.error(`winnow ${name}: ${error instanceof Error ? error.message : error}${pointer}`)
+    console.error(`winnow ${name}: ${errorMessage(error)}${pointer}`)
     return 2
   }
 }
