@@ -1,10 +1,12 @@
 import { contentId } from '../store/content-id.js'
 import { estimateTokens } from '../tokens/estimate.js'
+import { noteRecords } from './echoes.js'
 import { mustStayExact } from './exact.js'
 import { foldGeneral } from './general/index.js'
 import type { Line } from './line.js'
 import { shortenLongLines } from './long-lines.js'
 import { footer, isCondensed } from './marks.js'
+import { foldQuotedStacks } from './quoted-stacks.js'
 import { recognise } from './recognisers/index.js'
 import { render } from './render.js'
 import { noteSampling } from './sieve.js'
@@ -49,6 +51,8 @@ export function condense({ command, exitCode, output }: CondenseInput, hooks: Co
   const { lines, count } = splitLines(original, hooks.wanted)
   recognise(lines, hints)
   foldGeneral(lines, hints)
+  foldQuotedStacks(lines, hints)
+  noteRecords(lines)
   shortenLongLines(lines)
   if (lines.length < count) noteSampling(lines)
   hooks.revise?.(lines, count)

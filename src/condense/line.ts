@@ -1,5 +1,8 @@
 import { READ_LIMIT } from './alarm.js'
 
+/** A longer line is a document or a blob, and is not read as a log record. */
+export const MAX_RECORD_CHARS = 100_000
+
 /** One line of the original and what is to become of it. Recognisers and the general path fill it in, in turn. */
 export interface Line {
   /** Its 1-based position in the original, as `recall` counts. */
@@ -20,6 +23,8 @@ export interface Line {
   failure: boolean
   /** Lines of Winnow's own that follow it, or follow the marker of the gap that it falls in. */
   digest: string[] | undefined
+  /** Set for a long log record: its text, split between its fields. */
+  fields: string[] | undefined
 }
 
 /** What the caller knows beside the output. Both are hints: content decides. */
@@ -42,6 +47,7 @@ export function newLine(number: number, raw: string, text = raw): Line {
     complete: false,
     failure: false,
     digest: undefined,
+    fields: undefined,
   }
 }
 

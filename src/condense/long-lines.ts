@@ -1,4 +1,5 @@
 import { errorOffsets } from './alarm.js'
+import { echoesIn } from './echoes.js'
 import type { Line } from './line.js'
 
 /** Characters shared among the long lines that are kept, and the least and the most that one of them gets. */
@@ -15,7 +16,9 @@ export function shortenLongLines(lines: readonly Line[]): void {
   const long = lines.filter(
     (line) => line.fate === 'keep' && !line.exact && !line.complete && line.text.length > MIN_CHARS,
   )
-  const room = Math.min(MAX_CHARS, Math.max(MIN_CHARS, Math.floor(SHARED_CHARS / long.length)))
+  const echoes = echoesIn(lines)
+  const sharers = long.filter((line) => (echoes.get(line) ?? line.text).length > MIN_CHARS).length
+  const room = Math.min(MAX_CHARS, Math.max(MIN_CHARS, Math.floor(SHARED_CHARS / sharers)))
   for (const line of long) {
     if (line.text.length <= room * 1.25) continue
     // Of a line that is mostly lost anyway, a glimpse tells as much as a page.

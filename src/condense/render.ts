@@ -1,4 +1,5 @@
 import { estimateTokens } from '../tokens/estimate.js'
+import { echoesIn } from './echoes.js'
 import { isBlank, type Line, sizeOf } from './line.js'
 import { gapMarker, shortenedMarker } from './marks.js'
 
@@ -9,6 +10,7 @@ const SMALL_GAP_CHARS = 240
 /** The kept lines in order, with a marker for every range of the original's `count` lines that is not shown whole. */
 export function render(lines: readonly Line[], count: number): string[] {
   const out: string[] = []
+  const echoes = echoesIn(lines)
   let shown = 0
   let shortenedFrom = 0
   let gap: Line[] = []
@@ -18,9 +20,10 @@ export function render(lines: readonly Line[], count: number): string[] {
     shortenedFrom = 0
   }
   const show = (line: Line): void => {
-    if (!line.shortened) endShortened()
+    const echo = echoes.get(line)
+    if (!line.shortened && echo === undefined) endShortened()
     else shortenedFrom ||= line.number
-    out.push(line.text)
+    out.push(echo ?? line.text)
     shown = line.number
   }
   const endGap = (last: number): void => {

@@ -10,6 +10,7 @@ const PIECES = [
   ...['\n', '\r', '\r\n', '\t', ' ', '\0', '\x08', '\x1b[', '\x1b[31m', '\x1b]8;;', '\ud83d', '\u2028', '错', '😀'],
   ...['{', '}', '[', ']', '"', "'", '\\', ',', ':', '.', '/', '-', '+', '|', '^', '(', '0', '9e999', 'a', 'a.c:1:'],
   ...['diff --git a b\n', '@@ -1,9 +1,9 @@\n', '--- a\n+++ b\n', '├── ', '  at ', '✓ ', ' --> ', 'In a line 1:\n'],
+  ...['\\n', '\\"', '\\n    at f (node:fs:1:1)', '\n{"level":"error"', ',"key":', ' level=error '],
 ]
 const PLANTED = 'FATAL: the flux capacitor rejected shard 7731'
 

@@ -8,12 +8,12 @@ const FRAME = /^\s+(?:at \S.*(?:\)|:\d+|\]|\) \{)$|❯ .*:\d+:\d+$)|^\s*(?:from 
 /** gdb, the sanitizers and Valgrind. */
 const NATIVE_FRAME = /^\s*#\d+ +(?:0x[0-9a-f]+ |\S+ \()|^==\d+== +(?:at|by) 0x/
 /** Rust and Go give the function on one line and its place on the next. */
-const FUNCTION_NAME = /^ +\d+: |^created by |^\S+\(.*\)$/
+const FUNCTION_NAME = /^ +\d+: |^created by |^\S+\(.*\)$|^\S+\.\w+$/
 const PLACE_UNDER_NAME = /^ {10,40}at \S+:\d|^\t\S+\.go:\d+/
 /** Python, whose innermost frame is the last, and is followed by its source line. */
 const PYTHON_FRAME = /^\s+File ".*", line \d+/
 const LIBRARY =
-  /node_modules|\bnode:|\(<anonymous>\)|\(native\)|\(index \d+\)|(?:site|dist)-packages|\/lib\/(?:python|ruby|x86_64)|<frozen |\/gems\/|\/rustc\/|\/src\/(?:runtime|testing)\/|\/usr\/lib| in __?[a-z]|at (?:[\w.]+\/+)?(?:javax?|jdk|sun|kotlinx?|scala|junit|System|Microsoft|org\.(?:junit|opentest4j|testng|gradle|springframework|apache\.(?:maven|catalina|tomcat)))\./
+  /node_modules|\bnode:|\(<anonymous>\)|\(native\)|\(index \d+\)|(?:site|dist)-packages|\/lib\/(?:python|ruby|x86_64)|<frozen |\/gems\/|\/rustc\/|\/src\/(?:runtime|testing)\/|\/pkg\/mod\/|\/usr\/(?:lib|local\/go\/)| in __?[a-z]|at (?:[\w.]+\/+)?(?:javax?|jdk|sun|kotlinx?|scala|junit|System|Microsoft|org\.(?:junit|opentest4j|testng|gradle|springframework|apache\.(?:maven|catalina|tomcat)))\./
 /** What differs between two visits to one place in native code. */
 const ADDRESSES = /#\d+ +|0x[0-9a-f]+/gi
 

@@ -3,6 +3,7 @@
  * result, so a history that has lost a part costs tokens, never facts.
  */
 import { groupBy } from '../collections.js'
+import { echoesIn } from '../echoes.js'
 import { isBlank, type Line } from '../line.js'
 import { PREFIX } from '../marks.js'
 import { type Failure, failuresOf, fileOf, isLeadIn, isTotals, startsSection, steady } from './failures.js'
@@ -72,6 +73,7 @@ function pairsOf(lines: readonly Line[]): string[] {
 
 function sameLines({ shown, blocks }: Run, before: Run, results: readonly string[]): Set<Line> {
   const visible = new Set(results.flatMap((text) => text.split('\n').map(steady)))
+  for (const [line, echo] of echoesIn(before.shown)) if (visible.has(steady(echo))) visible.add(steady(line.text))
   const isVisible = ({ text }: Line): boolean => visible.has(steady(text))
   const [pairs, pairsBefore] = [pairsOf(shown), new Set(pairsOf(before.shown))]
   const inPlace = (at: number): boolean => pairsBefore.has(pairs[at]!) && pairsBefore.has(pairs[at + 1]!)
