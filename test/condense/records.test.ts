@@ -34,6 +34,15 @@ describe('a stack trace in a string', () => {
     expect(text).toContain('shortened lines 201-201')
   })
 
+  it('is the same failure in the next run, if only its library frames differ', () => {
+    const [stack] = traces.JavaScript
+    const [before, output] = [stack, `${stack}\n    at next (node:events:1:1)`].map(
+      (trace) => `${routine}${JSON.stringify({ level: 'error', stack: trace })}\n${routine}`,
+    )
+    const { text } = condenseFor({ output }, { filters: [], earlier: { output: before, visible: [condensed(before)] } })
+    expect(text.match(/(?<=^\[winnow\] )(?:new|fixed|still failing)/gm)).toEqual(['still failing'])
+  })
+
   it('is whole in a diff, where an edit may depend on it', () => {
     const added = `+${JSON.stringify({ stack: traces.JavaScript[0] })}`
     expect(condensed(`${routine}--- a/x.json\n+++ b/x.json\n@@ -0,0 +1 @@\n${added}\n`)).toContain(added)

@@ -26,6 +26,8 @@ const RECORD = /^(?:\{|\w+=).*\b(?:level|severity)"?[:=]/
 const STAMP = /\b(?:time|ts|timestamp)"?[:=] ?"?(?:\d{10}|\d{4}-\d\d-\d\d[T ])[\d:.+Z-]*|"pid": ?\d+/g
 /** Loggers put those fields first, however long the record is. */
 const RECORD_HEAD_CHARS = 200
+/** The count of frames that were cut from a quoted stack. One more middleware does not make it another failure. */
+const CUT_FRAMES = /(?<=\\n…)\d+ more…/g
 
 export interface Failure {
   line: Line
@@ -45,7 +47,7 @@ function withoutStamps(text: string): string {
 
 /** A line without what differs from run to run although nothing has changed. */
 export function steady(line: string): string {
-  const text = withoutStamps(line)
+  const text = withoutStamps(line.includes('…') ? line.replace(CUT_FRAMES, '') : line)
   return text.length > READ_LIMIT ? text : text.replace(TIMING, '').replace(ORDINAL, '').trimEnd()
 }
 
