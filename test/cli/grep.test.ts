@@ -14,6 +14,8 @@ const cwd = tempDir({
   'src/漢字.txt': 'é needle 漢\nlast without a line break',
   'src/latin1.txt': Buffer.from('caf\xe9 needle\n', 'latin1'),
   'data.bin': 'needle\0\n',
+  'build/late.log': `early\n${'filler\n'.repeat(10_000)}late\0\nlast\n`,
+  'build/long.txt': `${'a'.repeat(1000)}\n`,
 })
 
 const real = (args) =>
@@ -42,7 +44,22 @@ describe('winnow grep prints what ripgrep prints', () => {
     '-uu -l needle',
     '-o -n n\\w+',
     '-m1 needle',
+    '-m1 -A2 -n -i needle',
+    '-m1 needle a.ts a.ts',
+    '-m0 -l needle',
+    '-c -o -i needle',
+    '-o -n x* a.ts',
+    '-o a.*z|a build/long.txt',
     '-q needle',
+    '-q -l needle',
+    '-q --files',
+    '--no-ignore -u -l needle',
+    '-g=*.py -A=1 -e=needle',
+    'needle ',
+    'early|last build/late.log',
+    'early|late build/late.log',
+    '-I --heading needle',
+    '--color=always e a.ts',
     'needle data.bin',
     '--files',
     '--files -t py',
@@ -70,6 +87,24 @@ it('prints every match, as text or JSON, and stops quietly when the reader does'
   expect([matches.length, total]).toEqual([60_000, 60_000])
   const piped = await run('sh', ['-c', '"$0" "$1" grep hit | head -1', process.execPath, WINNOW_BIN], { cwd: big })
   expect(piped).toMatchObject({ stdout: '0.txt:hit\n', stderr: '' })
+})
+
+it('shows nothing of a binary file, however much of it matches', async () => {
+  const folder = tempDir({ core: `\0\n${`hit${'.'.repeat(1000)}\n`.repeat(9000)}` })
+  const { stdout } = await winnow(['grep', 'hit', 'core'], { cwd: folder })
+  expect(stdout.slice(0, 200)).toBe('binary file matches (found "\\0" byte around offset 0)\n')
+})
+
+it('searches the folder when stdin is a pipe, unless the path is -', async () => {
+  expect((await winnow(['grep', 'two'], { cwd, input: 'piped two\n' })).stdout).toBe('a.ts:needle two\n')
+})
+
+it('says that -uuu does not reach binary files', async () => {
+  expect((await winnow(['grep', '-uuu', 'needle'], { cwd })).stderr).toContain('-uuu acts as -uu')
+})
+
+it.runIf(process.platform === 'linux')('gives the true reason why a path cannot be reached', async () => {
+  expect((await winnow(['grep', 'needle', 'x'.repeat(300)], { cwd })).stderr).toMatch(/x: name too long/)
 })
 
 it('uses colours, headings and line numbers on a terminal', async () => {

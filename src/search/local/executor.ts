@@ -120,6 +120,7 @@ export class Executor {
   private sendFloodPart(path: BytePath, note: (note: WorkNote) => void): void {
     const { control } = this.job
     this.writer.endFile(path, 0)
+    if (path === '') this.writer.batch.binaryAt = this.files.binaryAt()
     Atomics.add(control, Control.unreadParts, 1)
     note({ part: { ...this.writer.take(), unfinished: true } })
     while (Atomics.wait(control, Control.unreadParts, MAX_UNREAD_PARTS) === 'ok');

@@ -18,6 +18,7 @@ export class FileSearch {
   shortReadEnds = false
   private fd = -1
   private ended = false
+  private nulAt: number | undefined
 
   constructor(
     private readonly scanner: Scanner,
@@ -40,10 +41,16 @@ export class FileSearch {
     try {
       if (!fstatSync(this.fd).isFile()) throw new NotAFile()
       const count = this.scanner.scanFile(this.read, { named: true, sink: this.sink, limit })
-      return { count, binaryAt: count > 0 && this.scanner.sawNul ? firstNul(this.fd) : undefined }
+      return { count, binaryAt: count > 0 ? this.binaryAt() : undefined }
     } finally {
       closeSync(this.fd)
     }
+  }
+
+  /** Where the open file has its first NUL byte, if the scan has come to one. */
+  binaryAt(): number | undefined {
+    if (this.scanner.sawNul) this.nulAt ??= firstNul(this.fd)
+    return this.nulAt
   }
 
   /** A file whose shortcut starts at `at` in the plan. */
@@ -83,6 +90,7 @@ export class FileSearch {
   private open(path: BytePath): void {
     this.fd = openFile(path)
     this.ended = false
+    this.nulAt = undefined
   }
 
   private readonly read: Read = (into, offset, length) => {

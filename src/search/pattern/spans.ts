@@ -6,7 +6,7 @@ export type Span = [start: number, end: number]
 
 /**
  * Each search for the next match may read to the end of the line, which is quadratic for a pattern like `a.*z|a`.
- * Spans only colour a line, so the search stops once it has read the line this many times, or `MIN_STEPS` bytes if more.
+ * Where spans only colour a line, the search stops once it has read the line this many times, or `MIN_STEPS` bytes if more.
  */
 const MAX_PASSES = 8
 const MIN_STEPS = 100_000
@@ -15,7 +15,13 @@ const finders = new WeakMap<Automaton, SpanFinder>()
 
 /** The byte ranges that ripgrep would colour in `line`, which has no terminator. Empty matches are left out. */
 export function matchSpans({ automaton }: Program, line: Uint8Array): Span[] {
-  return finderOf(automaton).all(line)
+  const spans = finderOf(automaton).all(line, Math.max(MAX_PASSES * line.length, MIN_STEPS))
+  return spans.filter(([start, end]) => end > start)
+}
+
+/** What `rg -o` prints of `line`: every match, even an empty one, however long that takes. */
+export function everySpan({ automaton }: Program, line: Uint8Array): Span[] {
+  return finderOf(automaton).all(line, Infinity)
 }
 
 /** The first match in `line`, even an empty one. To tell which of many lines match, a `Scanner` is far quicker. */
@@ -45,14 +51,15 @@ class SpanFinder {
     this.nextOrigins = new Int32Array(capacity)
   }
 
-  all(line: Uint8Array): Span[] {
+  /** An empty match right after another does not count. */
+  all(line: Uint8Array, maxSteps: number): Span[] {
     const spans: Span[] = []
-    this.stepsLeft = Math.max(MAX_PASSES * line.length, MIN_STEPS)
-    for (let from = 0; from < line.length && this.stepsLeft > 0; ) {
+    this.stepsLeft = maxSteps
+    for (let from = 0; from <= line.length && this.stepsLeft > 0; ) {
       const span = this.first(line, from)
       if (!span) break
       const [start, end] = span
-      if (end > start) spans.push(span)
+      if (end !== spans.at(-1)?.[1]) spans.push(span)
       from = Math.max(end, start + 1)
     }
     return spans

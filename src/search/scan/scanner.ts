@@ -38,15 +38,19 @@ const MAX_IDLE_BYTES = 32 << 20
 
 /** Searches files and blocks of text for matching lines. It is synchronous, and one serves a thread for good. */
 export class Scanner {
-  /** Whether the last file that was read holds a NUL byte. */
-  sawNul = false
   private kernel: Kernel
   private finder: LineFinder | undefined
   private context: Context = { before: 0, after: 0 }
   private abort: Int32Array | undefined
+  private stream: Pick<TextStream, 'sawNul'> = { sawNul: false }
 
   constructor(private readonly options: ScannerOptions = {}) {
     this.kernel = createKernel(options)
+  }
+
+  /** Whether a NUL byte has been read in the current file, or else in the last one. */
+  get sawNul(): boolean {
+    return this.stream.sawNul
   }
 
   /** Sets the query for the scans that follow. */
@@ -61,6 +65,7 @@ export class Scanner {
     const stream = new TextStream(this.kernel, read, options, this.options.bufferBytes ?? WINDOW_BYTES, this.checkAbort)
     const reporter = this.createReporter(options, 1)
     let count = 0
+    this.stream = stream
     try {
       for (let more = stream.first(); more; more = !stream.ended && stream.next(reporter?.keep(stream.end))) {
         reporter?.resume(stream.floor, stream.end)
@@ -131,7 +136,7 @@ export class Scanner {
   }
 
   private finishFile(stream: TextStream): void {
-    this.sawNul = stream.sawNul
+    this.stream = { sawNul: stream.sawNul } // The stream itself would keep the kernel alive.
     if (this.kernel.text.length <= MAX_IDLE_BYTES) return
     this.kernel = createKernel(this.options)
     this.finder &&= this.createFinder(this.finder.program)

@@ -5,7 +5,11 @@ import type { GrepQuery } from '../../search/index.js'
 export interface RgOptions {
   query: GrepQuery & { pattern: string[]; globs: string[]; types: string[] }
   paths: string[]
-  mode: 'lines' | 'json' | 'count' | 'files-with-matches' | 'files' | 'quiet' | 'help'
+  mode: 'lines' | 'json' | 'count' | 'files-with-matches' | 'files' | 'help'
+  /** Outranks the mode, wherever it stands. */
+  quiet: boolean
+  /** How often `-u` was given. */
+  unrestricted: number
   onlyMatching: boolean
   maxCount: number
   lineNumbers?: boolean
@@ -34,8 +38,8 @@ interface Flag {
 }
 
 function count(value: string): number {
-  if (!/^=?\d+$/.test(value)) throw new RgUsageError(`takes a whole number, not ${JSON.stringify(value)}`)
-  return Number(value.replace('=', ''))
+  if (!/^\d+$/.test(value)) throw new RgUsageError(`takes a whole number, not ${JSON.stringify(value)}`)
+  return Number(value)
 }
 
 function oneOf(value: string, ...allowed: string[]): string {
@@ -88,7 +92,7 @@ const FLAGS: Record<string, Flag> = {
   'no-ignore': { help: 'Search ignored files too', apply: ask({ noIgnore: true }) },
   unrestricted: {
     short: 'u',
-    apply: (o) => Object.assign(o.query, { noIgnore: true }, o.query.noIgnore && { hidden: true }),
+    apply: (o) => Object.assign(o.query, ++o.unrestricted === 1 ? { noIgnore: true } : { hidden: true }),
   },
   'after-context': { short: 'A', value: 'N', help: 'Show N lines after each match', apply: lines('after') },
   'before-context': { short: 'B', value: 'N', help: 'Show N lines before each match', apply: lines('before') },
@@ -107,7 +111,7 @@ const FLAGS: Record<string, Flag> = {
   },
   count: { short: 'c', help: 'Print the number of matching lines in each file', apply: set({ mode: 'count' }) },
   files: { help: 'Print the files that would be searched', apply: set({ mode: 'files' }) },
-  quiet: { short: 'q', help: 'Print nothing', apply: set({ mode: 'quiet' }) },
+  quiet: { short: 'q', help: 'Print nothing', apply: set({ quiet: true }) },
   json: { help: 'Print { matches, total, skipped }', apply: set({ mode: 'json' }) },
   'line-number': { short: 'n', help: 'Show line numbers (-N hides them)', apply: set({ lineNumbers: true }) },
   'no-line-number': { short: 'N', apply: set({ lineNumbers: false }) },
@@ -156,6 +160,8 @@ export function parseRgFlags(args: string[], extraFlags: string[] = []): RgOptio
     query,
     paths: positionals,
     mode: 'lines',
+    quiet: false,
+    unrestricted: 0,
     onlyMatching: false,
     maxCount: Infinity,
     extra: {},
@@ -164,8 +170,10 @@ export function parseRgFlags(args: string[], extraFlags: string[] = []): RgOptio
     if (token.kind !== 'option') continue
     const flag = flags.get(token.name)
     if (!flag) throw new RgUnknownFlag(token.rawName)
+    // To ripgrep, `-g=GLOB` is `-g GLOB`.
+    const value = token.inlineValue && !token.rawName.startsWith('--') ? token.value.replace(/^=/, '') : token.value
     try {
-      applyFlag(options, flag, token.value)
+      applyFlag(options, flag, value)
     } catch (error) {
       throw new RgUsageError(`${token.rawName} ${(error as Error).message}.`)
     }

@@ -46,8 +46,21 @@ export class LinePrinter {
     return text + this.matchRows(lineNumber, line)
   }
 
-  /** The context that is still waiting. */
-  flush(most = Infinity): string {
+  /** The context that is still waiting. The next match starts a file, even if it has the same path. */
+  endTarget(): string {
+    const text = this.flush()
+    this.lastLine = Infinity
+    return text
+  }
+
+  /** What stands for the matches in a binary file that are not shown. */
+  binaryNotice(path: string, offset: number): string {
+    const name = this.layout.fileNames ? `${paint(this.layout, 'path', asBytes(path))}: ` : ''
+    this.path ??= path
+    return `${this.flush()}${name}binary file matches (found "\\0" byte around offset ${offset})\n`
+  }
+
+  private flush(most = Infinity): string {
     const lines = this.pending.slice(0, most)
     this.pending = []
     return lines.map((line) => this.row(++this.lastLine, '-', line)).join('')
@@ -55,7 +68,7 @@ export class LinePrinter {
 
   private startFile(path: string): string {
     const { heading, fileNames, separators } = this.layout
-    const gap = this.path === undefined ? '' : heading && fileNames ? '\n' : separators ? '--\n' : ''
+    const gap = this.path === undefined ? '' : heading ? '\n' : separators ? '--\n' : ''
     this.path = path
     this.label = paint(this.layout, 'path', asBytes(path))
     this.lastLine = 0
@@ -75,7 +88,18 @@ export class LinePrinter {
     const matched = ([start, end]: [number, number]): string =>
       end > start ? paint(this.layout, 'match', line.slice(start, end)) : ''
     if (onlyMatching) return spans.map((span) => this.row(number, ':', matched(span))).join('')
-    const parts = spans.map((span, index) => line.slice(spans[index - 1]?.[1] ?? 0, span[0]) + matched(span))
-    return this.row(number, ':', parts.join('') + line.slice(spans.at(-1)?.[1] ?? 0))
+    const runs = joinTouching(spans)
+    const parts = runs.map((run, index) => line.slice(runs[index - 1]?.[1] ?? 0, run[0]) + matched(run))
+    return this.row(number, ':', parts.join('') + line.slice(runs.at(-1)?.[1] ?? 0))
   }
+}
+
+function joinTouching(spans: [number, number][]): [number, number][] {
+  const runs: [number, number][] = []
+  for (const [start, end] of spans) {
+    const last = runs.at(-1)
+    if (last?.[1] === start) last[1] = end
+    else runs.push([start, end])
+  }
+  return runs
 }
