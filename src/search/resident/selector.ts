@@ -38,7 +38,7 @@ function* readRootScope({ root, gitHome }: Place): Reading<IgnoreScope> {
 /** Whether the folder's own watch would hear of any change to its rules. */
 function isWatched(folder: FolderNode, rules: Tracked<unknown>): boolean {
   const isPlainFile = (name: BytePath) => name !== '.git' && folder.child(name) instanceof FileNode
-  return folder.watchId !== 0 && !rules.hasLinkedSource && folder.ruleNames.every(isPlainFile)
+  return folder.watchId !== 0 && !rules.changesUnheard && folder.ruleNames.every(isPlainFile)
 }
 
 /** Walks the resident tree as `Walker` walks the disk. What the ignore rules say is kept until they change. */

@@ -43,23 +43,26 @@ function stampOf(path: BytePath): Stats | undefined {
 export class Tracked<Value> {
   readonly value: Value
   private readonly sources: { path: BytePath; stamp: Stamp | undefined }[] = []
-  private young = false
-  /** Whether any of them has several hard links. */
-  hasLinkedSource = false
+  /** A stamp was young, or a read failed that may succeed next time. */
+  private unproven = false
+  /** Whether it can go out of date with no event in its folder: through another hard link, or after a failed read. */
+  changesUnheard = false
 
   constructor(reading: Reading<Value>) {
     const now = Date.now()
     this.value = readNow(reading, (path) => {
       const stamp = stampOf(path)
       this.sources.push({ path, stamp })
-      if (stamp && isYoung(stamp, now)) this.young = true
-      if (stamp && stamp.nlink > 1) this.hasLinkedSource = true
-      return stamp && lookAt(path)
+      if (stamp && isYoung(stamp, now)) this.unproven = true
+      if (stamp && stamp.nlink > 1) this.changesUnheard = true
+      const found = stamp && lookAt(path)
+      if (stamp?.isFile() && !(found instanceof Uint8Array)) this.unproven = this.changesUnheard = true
+      return found
     })
   }
 
   isCurrent(): boolean {
-    if (this.young) return false
+    if (this.unproven) return false
     return this.sources.every(({ path, stamp }) => {
       const current = stampOf(path)
       return current && stamp ? sameStamp(current, stamp) : current === stamp

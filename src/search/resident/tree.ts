@@ -111,6 +111,8 @@ export class Tree {
     } finally {
       if (old) watcher!.retire(old, folder.watch !== undefined && stats?.ino === folder.ino)
     }
+    // It was replaced unheard, so the watches below it went along with the old one.
+    if (stats.ino !== folder.ino) this.distrustBelow(folder)
     folder.ino = stats.ino
     if (!this.localDevices.has(stats.dev) && !isLocalDisk(path)) throw new Unfit('not local')
     this.localDevices.add(stats.dev)
@@ -139,6 +141,10 @@ export class Tree {
   private distrust(folder: FolderNode): void {
     this.version++
     folder.watchId = 0
+    this.distrustBelow(folder)
+  }
+
+  private distrustBelow(folder: FolderNode): void {
     for (const child of folder.children) if (child instanceof FolderNode) this.distrust(child)
   }
 

@@ -190,6 +190,21 @@ describe('no answer is stale, in any freshness mode', () => {
       }
     }))
 
+  test('at the watch limit, a watched folder moves along with its unwatched parents', () =>
+    inScratch(async (top, open) => {
+      const root = join(top, 'root')
+      writeTree(root, { 'outer/inner/watched/file': 'old text' })
+      const workspace = await open(root, { maxWatches: 4 })
+      // Touching `outer` has its watches renewed, and new folders take those that it and `inner` need.
+      for (const added of ['outer/added', 'spare']) fs.mkdirSync(join(root, added))
+      fs.utimesSync(join(root, 'outer'), 1, 1)
+      await workspace.ready()
+      await workspace.ready() // This closes the old watches.
+      fs.renameSync(join(root, 'outer/inner'), join(top, 'moved'))
+      writeTree(root, { 'outer/inner/watched/file': 'new text' })
+      expect((await workspace.grep({ pattern: 'text' })).matches).toMatchObject([{ line: 'new text' }])
+    }))
+
   test('a root that is a symlink is pointed elsewhere', () =>
     inScratch(async (top, open) => {
       writeTree(top, { 'one/a': 'needle', 'two/b': 'needle' })

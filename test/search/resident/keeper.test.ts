@@ -1,6 +1,8 @@
 // The keeper runs in the test's own thread here, so that a test can hold up its event loop and hand it faults.
-import { readFileSync, statSync, watch, writeFileSync } from 'node:fs'
+import fs, { readFileSync, statSync, watch, writeFileSync } from 'node:fs'
+import { syncBuiltinESMExports } from 'node:module'
 import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { afterEach, describe, expect, test, vi } from 'vitest'
 import { resolveTarget } from '../../../src/search/local/target.js'
 import { compilePattern } from '../../../src/search/pattern/compile.js'
@@ -59,6 +61,20 @@ describe.runIf(process.platform === 'linux')('the watcher', () => {
     expect(report[Report.ranOutOfWatches]).toBe(1)
     expect(closes.map((close) => close.mock.calls.length)).toEqual([1, 1])
   })
+})
+
+test.each(['.ignore', 'src/.ignore'])('%s is read again after a failure that has passed', async (name) => {
+  const root = tempDir({ [name]: 'ignored', 'src/ignored': 'needle', 'src/kept': 'needle' })
+  await sleep(60) // Until then its stamp is too young to be trusted, which would hide a fault.
+  const open = vi.spyOn(fs, 'openSync').mockImplementation(() => {
+    throw Object.assign(new Error('too many open files'), { code: 'EMFILE' })
+  })
+  syncBuiltinESMExports()
+  const { find } = await keeperOn(root).finally(() => {
+    open.mockRestore()
+    syncBuiltinESMExports()
+  })
+  expect(await find('needle')).toBe('src/kept\0')
 })
 
 test.each([
