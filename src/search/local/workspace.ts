@@ -54,16 +54,21 @@ export class LocalWorkspace implements Workspace {
 
   async *grepStream(query: GrepQuery): AsyncGenerator<GrepResult> {
     const checked = checkGrep(query, this.boundary.deny, Infinity)
-    const lifetime = this.begin(checked.signal)
-    try {
-      const steps = this.engine.grep(checked, lifetime)
-      for (let done = false; !done; ) {
-        const step = await steps.next()
-        done = step.done === true
-        yield step.value.take(done)
+    // Once a part has been given, another attempt would repeat it.
+    for (let mayRetry = true; ; mayRetry = false) {
+      const lifetime = this.begin(checked.signal)
+      try {
+        for (const steps = this.engine.grep(checked, lifetime); ; ) {
+          const { value, done = false } = await steps.next()
+          mayRetry = false
+          yield value.take(done)
+          if (done) return
+        }
+      } catch (error) {
+        if (!(error instanceof ThreadLost && mayRetry)) throw error
+      } finally {
+        this.end(lifetime)
       }
-    } finally {
-      this.end(lifetime)
     }
   }
 

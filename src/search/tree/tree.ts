@@ -23,10 +23,24 @@ export interface Tree {
   /** Follows symlinks. */
   stat(path: BytePath): Promise<{ kind: Kind; modifiedMs: number }>
   read(path: BytePath): Promise<Uint8Array>
+  /** Words a failure for `skipped`. By default that is its message. */
+  reasonFor?(error: unknown): string
 }
 
-/** Whether an error says that nothing is there. Virtual filesystems may put the code only in the message. */
+const LEADS_NOWHERE = /\b(ENOENT|ENOTDIR|ELOOP|ENAMETOOLONG)\b|no such file|not found|does not exist/i
+
+/** Such as `ENOENT`. Virtual filesystems may put it only in the message. */
+function systemCode(error: unknown): string | undefined {
+  const code = (error as NodeJS.ErrnoException | undefined)?.code
+  return (/^E[A-Z]+$/.exec(`${code}`) ?? /^E[A-Z]{2,}(?=:)(?<!ERROR)/.exec(errorMessage(error)))?.[0]
+}
+
+/** Whether an error says that a path leads nowhere. A code outranks the message, which holds the path and so any words. */
 export function isMissing(error: unknown): boolean {
-  const text = `${(error as NodeJS.ErrnoException | undefined)?.code} ${errorMessage(error)}`
-  return /\b(ENOENT|ENOTDIR|ELOOP|ENAMETOOLONG)\b|no such file|not found|does not exist/i.test(text)
+  return LEADS_NOWHERE.test(systemCode(error) ?? errorMessage(error))
+}
+
+/** Whether an error says that what was listed a moment ago is no longer there. */
+export function hasVanished(error: unknown): boolean {
+  return isMissing(error) && systemCode(error) !== 'ENAMETOOLONG'
 }

@@ -10,7 +10,7 @@ import { IgnoreScope } from '../select/scope.js'
 import type { PassedOver, Skipped } from '../types.js'
 import { Ignores } from './ignores.js'
 import type { Located } from './place.js'
-import { isMissing, type Kind, type Tree, type TreeEntry } from './tree.js'
+import { hasVanished, type Kind, type Tree, type TreeEntry } from './tree.js'
 
 /** A filesystem in memory answers in microtasks, which would starve timers and with them an abort. */
 const TURN_MS = 8
@@ -52,8 +52,9 @@ export class Walk {
 
   /** Notes an entry that could not be read. One that has vanished since it was listed is simply gone. */
   skip(path: BytePath, error: unknown): void {
-    if (!isMissing(error))
-      this.skipped.push({ path: this.spell(path).replace(/\/$/, '') || '.', reason: errorMessage(error) })
+    if (hasVanished(error)) return
+    const reason = this.tree.reasonFor?.(error) ?? errorMessage(error)
+    this.skipped.push({ path: this.spell(path).replace(/\/$/, '') || '.', reason })
   }
 
   /** What could not be read and, for an empty answer, what was left out. */

@@ -1,10 +1,11 @@
-import { chmodSync, cpSync, rmSync, writeFileSync } from 'node:fs'
+import { chmodSync, cpSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { Worker } from 'node:worker_threads'
 import { afterEach, describe, expect, test, vi } from 'vitest'
 import { ROOT } from '../../../harness/paths.js'
 import { run } from '../../../harness/process.js'
+import { openWorkspace } from '../../../src/search/index.js'
 import { tempDir, writeTree } from '../../support/files.js'
 import { inScratch, MODES, openAll } from '../../support/search-cases.js'
 
@@ -28,6 +29,28 @@ describe('a thread that crashes', () => {
       crashOn('work', 3)
       await expect(workspace.grep({ pattern: 'needle' })).rejects.toMatchObject({ code: 'UNAVAILABLE' })
       expect((await workspace.grep({ pattern: 'needle' })).total).toBe(1)
+    }))
+
+  test('restarts a stream that has given nothing yet, and fails one that has', () =>
+    inScratch(async (root, open) => {
+      // More than can wait for its turn, so that there is work left after the first part.
+      const text = `needle ${'.'.repeat(1000)}\n`.repeat(600)
+      writeTree(root, Object.fromEntries(Array.from({ length: 60 }, (_, i) => [i, text])))
+      const workspace = await open(root, { index: false })
+      let total = 0
+      const read = async (afterPart) => {
+        for await (const part of workspace.grepStream({ pattern: 'needle' })) {
+          total += part.total
+          afterPart()
+        }
+      }
+      crashOn('work', 1)
+      await read(() => {})
+      expect(total).toBe(60 * 600)
+
+      vi.restoreAllMocks()
+      let parts = 0
+      await expect(read(() => parts++ === 0 && crashOn('work', 1))).rejects.toMatchObject({ code: 'UNAVAILABLE' })
     }))
 
   test('costs the index, never the answer', () =>
@@ -62,6 +85,37 @@ test('files and folders that vanish during a search are simply not there', () =>
         expect(result).toMatchObject({ paths: expect.arrayContaining(['a', 'z']), skipped: [] })
     }
   }))
+
+test.runIf(process.platform === 'linux')('find reports a folder whose path is too long, as grep does', () =>
+  inScratch(async (root, open) => {
+    const half = Array(11).fill('x'.repeat(200)).join('/')
+    writeTree(root, { [`a/${half}/file`]: '', [`b/${half}/file`]: '' })
+    // Moved there, because no call can name so long a path.
+    renameSync(join(root, 'b'), join(root, 'a', half, 'b'))
+    try {
+      const workspace = await open(root, { index: false })
+      const { skipped } = await workspace.grep({ pattern: 'needle' })
+      expect(skipped).toMatchObject([{ reason: 'name too long (ENAMETOOLONG)' }])
+      expect((await workspace.find({ pattern: 'file' })).skipped).toEqual(skipped)
+    } finally {
+      renameSync(join(root, 'a', half, 'b'), join(root, 'b'))
+    }
+  }),
+)
+
+test.each([{ code: 'EACCES' }, {}])(
+  'an unreadable file is not taken for gone because of its name (%j)',
+  async (fields) => {
+    const fs = {
+      readdir: async () => ['page not found.html'],
+      stat: async (path) => ({ isFile: path !== '/', isDirectory: path === '/' }),
+      readFileBuffer: (path) =>
+        Promise.reject(Object.assign(new Error(`EACCES: permission denied, open '${path}'`), fields)),
+    }
+    const { skipped } = await (await openWorkspace({ root: '/', fs })).grep({ pattern: 'needle' })
+    expect(skipped).toMatchObject([{ path: 'page not found.html' }])
+  },
+)
 
 describe('in a process of its own', () => {
   const script = (library: string, body: string) =>
