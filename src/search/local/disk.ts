@@ -4,6 +4,7 @@ import {
   constants,
   type Dirent,
   fstatSync,
+  lstatSync,
   openSync,
   readdirSync,
   readFileSync,
@@ -15,10 +16,10 @@ import { type BytePath, isAscii } from '../select/byte-path.js'
 import { byName } from '../select/order.js'
 import type { Found } from '../select/rule-files.js'
 
-export interface Entry {
+export type Typed = Pick<Dirent, 'isFile' | 'isDirectory' | 'isSymbolicLink'>
+
+export interface Entry extends Typed {
   name: BytePath
-  isFile(): boolean
-  isDirectory(): boolean
 }
 
 /** A file can turn into a FIFO or a symlink between the listing and the read. It must then not block, nor be followed. */
@@ -58,6 +59,16 @@ export function firstNul(fd: number): number | undefined {
   return undefined
 }
 
+/** On Windows a listing calls every reparse point a link, though OneDrive's are plain files and folders. */
+export function trueType(listed: Typed, path: BytePath): Typed {
+  if (process.platform !== 'win32' || !listed.isSymbolicLink()) return listed
+  try {
+    return lstatSync(systemPath(path))
+  } catch {
+    return listed // It has vanished, or could not be opened anyway.
+  }
+}
+
 /** The entries of a folder, sorted by name. */
 export function listFolder(path: BytePath): Entry[] {
   let entries: Entry[]
@@ -72,6 +83,8 @@ export function listFolder(path: BytePath): Entry[] {
     }) as Dirent<Buffer>[]
     entries = raw.map((entry) => Object.assign(entry, { name: entry.name.toString('latin1') }))
   }
+  if (process.platform === 'win32')
+    entries = entries.map((entry) => Object.assign(trueType(entry, path + entry.name), { name: entry.name }))
   return entries.sort(byName)
 }
 

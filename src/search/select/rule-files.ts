@@ -69,14 +69,19 @@ export function* readFolderRules(
   return rules
 }
 
+/** The folders from the top of its drive or network share down to `folder`, a real absolute path that ends in `/`. */
+export function foldersDownTo(folder: BytePath): { path: BytePath; name: BytePath }[] {
+  let path = ''
+  return folder.match(/^\/\/[^/]+\/[^/]+\/|[^/]*\//g)!.map((step) => {
+    path += step
+    return { path, name: step.slice(0, -1) }
+  })
+}
+
 /** The scope of `folder`, a real absolute path that ends in `/`, from its own ignore files and all its parents'. */
 export function* readScope(folder: BytePath, cwd: BytePath): Reading<IgnoreScope> {
   let scope = IgnoreScope.EMPTY
-  let path = ''
-  for (const name of folder.slice(0, -1).split('/')) {
-    path += `${name}/`
-    scope = scope.enter(name, yield* readFolderRules(path, cwd))
-  }
+  for (const { path, name } of foldersDownTo(folder)) scope = scope.enter(name, yield* readFolderRules(path, cwd))
   return scope
 }
 

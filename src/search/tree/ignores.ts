@@ -1,6 +1,7 @@
 import type { BytePath } from '../select/byte-path.js'
 import {
   type Found,
+  foldersDownTo,
   type GitHome,
   isRuleName,
   type Reading,
@@ -23,13 +24,11 @@ export class Ignores {
 
   /** The scope of the folder where the walk starts. `spelled` is that folder as globs see it. */
   async at(folder: BytePath, spelled: BytePath, requireGit: boolean): Promise<IgnoreScope> {
-    const names = folder.slice(0, -1).split('/')
-    const chain = await Promise.all(
-      names.map((_, i) => this.read(readFolderRules(`${names.slice(0, i + 1).join('/')}/`, this.root))),
-    )
+    const folders = foldersDownTo(folder)
+    const chain = await Promise.all(folders.map(({ path }) => this.read(readFolderRules(path, this.root))))
     this.assumesRepository = !requireGit && !chain.some((rules) => rules.isRepository)
     if (this.assumesRepository) chain[0]!.isRepository = true
-    const scope = names.reduce((outer, name, i) => outer.enter(name, chain[i]), IgnoreScope.EMPTY)
+    const scope = folders.reduce((outer, { name }, i) => outer.enter(name, chain[i]), IgnoreScope.EMPTY)
     const global = this.gitHome && (await this.read(readGlobalRules(this.gitHome, this.root)))
     return scope.withGlobal(global?.after(spelled))
   }
