@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { chromium } from 'playwright-core'
-import { expect, vi } from 'vitest'
+import { expect } from 'vitest'
 
-const PATIENCE = { timeout: 60_000, interval: 500 }
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome.exe']
 
 /** The browser on `PATH`, if there is one. */
@@ -26,24 +25,19 @@ export function launchBrowser() {
 
 /** Opens DSH web on a new conversation in `folder`, past the first-run notice. */
 export async function openDsh(browser, url: string, folder: string, options = {}) {
-  // The host prints its address before every service behind it is up.
-  await vi.waitFor(async () => {
-    const response = await fetch(`${url}/api/workspace.create`, {
-      method: 'POST',
-      headers: { 'content-type': 'application/json' },
-      body: JSON.stringify({
-        type: 'client-request',
-        rpcId: '1',
-        method: 'workspace.create',
-        payload: { path: folder },
-      }),
-    })
-    expect(await response.text()).toContain('"ok":true')
-  }, PATIENCE)
+  const request = { type: 'client-request', rpcId: '1', method: 'workspace.create', payload: { path: folder } }
+  const response = await fetch(`${url}/api/workspace.create`, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify(request),
+  })
+  expect(await response.text()).toContain('"ok":true')
   const page = await browser.newPage({ locale: 'en-US', viewport: { width: 1100, height: 900 }, ...options })
   page.setDefaultTimeout(60_000)
   await page.goto(url)
   await page.getByRole('button', { name: 'Continue' }).click()
+  // The page is inert until the host has saved that click. Playwright would type into it, and the text would be lost.
+  await page.locator('textarea:not([readonly], [inert] *)').waitFor()
   return page
 }
 
@@ -57,13 +51,5 @@ export async function send(page, text: string) {
     if (await page.waitForFunction(emptied, null, { timeout: 5000 }).catch(() => false)) return
     await composer.focus()
   }
-}
-
-/** Sends a conversation's first message. A draft typed while the page is still opening can be lost, so it is checked. */
-export async function sendFirst(page, host, text: string) {
-  const arrived = () => expect(host.requests.length).toBeGreaterThan(0)
-  for (let tries = 0; tries < 4 && host.requests.length === 0; tries++) {
-    await send(page, text)
-    await vi.waitFor(arrived, 12_000).catch(() => {}) // Then it is typed again.
-  }
+  throw new Error(`The composer did not send "${text}".`)
 }

@@ -3,7 +3,7 @@ import { afterAll, describe, expect, it } from 'vitest'
 import { ROUTE } from '../../../src/hosts/dsh/web/protocol.js'
 import { isSameSite } from '../../../src/hosts/dsh/web/trust.js'
 import { openLedger } from '../../../src/store/ledger.js'
-import { BROWSER, launchBrowser, openDsh, send, sendFirst } from '../../support/browser.js'
+import { BROWSER, launchBrowser, openDsh, send } from '../../support/browser.js'
 import { bash, serve, testDsh } from '../../support/dsh.js'
 
 const LOG = `awk 'BEGIN { for (n = 0; n < 900; n++) print "INFO request", n, "served" }'`
@@ -69,7 +69,7 @@ it('shows the pill, follows a call, opens by keyboard in both themes and languag
     const saved = async () => Number(/^saved ([\d.]+)k tokens · −\d+%$/.exec(await pill.innerText())?.[1])
     expect(await pill.innerText()).toBe('saved 0 tokens')
 
-    await sendFirst(page, host, 'hello')
+    await send(page, 'hello')
     await page.getByText('Hello there.').waitFor()
     await expect.poll(saved, WAIT).toBeGreaterThan(0)
     const bySchemas = await saved()

@@ -1,5 +1,5 @@
 import { describe, expect, it, onTestFinished } from 'vitest'
-import { BROWSER, launchBrowser, openDsh, sendFirst } from '../../../support/browser.js'
+import { BROWSER, launchBrowser, openDsh, send } from '../../../support/browser.js'
 import {
   call,
   declaredIn,
@@ -101,21 +101,15 @@ it('asks once, about the real call, whether policy asks about tool_call, the rea
   ])
 })
 
-it.skipIf(!BROWSER)("shows the real call in the web interface's approval panel", { retry: 2 }, async () => {
+it.skipIf(!BROWSER)("shows the real call in the web interface's approval panel", async () => {
   const dsh = await testDsh({ profile: 'web' })
-  // The MCP server may connect after the page is usable, so the model asks until the tool is there.
-  const step = async (request) => {
-    if (lastResult(request).startsWith('Echo')) return { text: `It said ${lastResult(request)}` }
-    if (lastResult(request)) await new Promise((resolve) => setTimeout(resolve, 1000))
-    return call(ECHO, { message: 'hello there' })
-  }
-  const steps = Array(50).fill(step)
+  const steps = [call(ECHO, { message: 'hello there' }), (request) => ({ text: `It said ${lastResult(request)}` })]
   const host = await serve(dsh, { patch: [await everythingServer()], plugins: { policy: POLICY }, steps })
   onTestFinished(host.stop)
   const browser = await launchBrowser()
   onTestFinished(() => browser.close())
   const page = await openDsh(browser, host.url, dsh.cwd)
-  await sendFirst(page, host, 'Go')
+  await send(page, 'Go')
   expect(await page.locator('[data-approval-key]').innerText()).toContain(`${ECHO} {"message":"hello there"}`)
   await page.getByRole('button', { name: 'Allow once' }).click()
   await page.getByText('It said Echo: hello there').waitFor()
