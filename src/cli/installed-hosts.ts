@@ -19,11 +19,11 @@ const HOSTS = [
   { name: 'Gemini CLI', program: 'gemini', tested: TESTED.gemini, installer: gemini },
 ]
 
-function mayHaveWinnow(installer: SettingsInstaller | undefined): boolean {
+function stateOf(installer: SettingsInstaller | undefined): ReturnType<SettingsInstaller['state']> | undefined {
   try {
-    return installer?.isInstalled() ?? true
+    return installer?.state()
   } catch {
-    return true // Its settings cannot be read, so there is no telling.
+    return undefined // Its settings cannot be read, so there is no telling.
   }
 }
 
@@ -32,9 +32,12 @@ function mayHaveWinnow(installer: SettingsInstaller | undefined): boolean {
  * that a repository cannot supply one.
  */
 export async function installedHosts(): Promise<HostVersion[]> {
-  return HOSTS.filter(({ installer }) => mayHaveWinnow(installer)).flatMap(({ name, program, tested }) => {
+  return HOSTS.flatMap(({ name, program, tested, installer }) => {
+    const state = stateOf(installer)
+    if (state === 'absent') return []
     const { error, stdout } = spawn.sync(program, ['--version'], { cwd: homedir(), timeout: TIMEOUT_MS })
     if ((error as NodeJS.ErrnoException | undefined)?.code === 'ENOENT') return []
-    return [{ name, tested, version: /\d+\.\d+\.\d+(?:-[\w.]+)?/.exec(String(stdout))?.[0] }]
+    const version = /\d+\.\d+\.\d+(?:-[\w.]+)?/.exec(String(stdout))?.[0]
+    return [{ name, tested, version, renewWith: state === 'outdated' ? `winnow install ${program}` : undefined }]
   })
 }

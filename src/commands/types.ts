@@ -16,6 +16,8 @@ export interface HostVersion {
   version?: string | undefined
   /** The versions that Winnow's tests run. */
   tested: readonly string[]
+  /** If the host's entries for Winnow are not those that this copy would write, the command that renews them. */
+  renewWith?: string | undefined
 }
 
 export interface ToolLists {

@@ -1,3 +1,4 @@
+import { join } from 'node:path'
 import { expect, it } from 'vitest'
 import { run } from '../../harness/process.js'
 import { WINNOW_BIN, winnow } from '../support/cli.js'
@@ -6,7 +7,9 @@ import { tempDir } from '../support/files.js'
 
 it('installs into the real DSH, twice over, and uninstalls', async () => {
   const dsh = await testDsh({ winnow: false })
-  const cli = (...args) => run(process.execPath, [WINNOW_BIN, ...args], { env: dsh.installEnv })
+  // The tarball goes into Winnow's home, whose path has a space on macOS.
+  const env = { ...dsh.installEnv, WINNOW_HOME: join(tempDir(), 'Application Support') }
+  const cli = (...args) => run(process.execPath, [WINNOW_BIN, ...args], { env })
   const hasRecall = async () => JSON.stringify((await play(dsh, {})).agentRequests[0].body.tools).includes('"recall"')
 
   expect((await cli('install', 'dsh', '--dry-run')).stdout).toContain('Would run: dsh plugin --profile web add')

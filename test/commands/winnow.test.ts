@@ -7,9 +7,9 @@ import { createRuntime } from '../../src/tools/runtime.js'
 import { winnow } from '../support/cli.js'
 import { tempDir } from '../support/files.js'
 
-function setUp({ files, hostConfig, env, ...context } = {}) {
+function setUp({ host = 'dsh', files, hostConfig, env, ...context } = {}) {
   const home = tempDir(files)
-  const runtime = createRuntime({ host: 'dsh', hostConfig, env: { WINNOW_HOME: home, ...env }, onWarning() {} })
+  const runtime = createRuntime({ host, hostConfig, env: { WINNOW_HOME: home, ...env }, onWarning() {} })
   const type = (input) => runWinnowCommand({ runtime, ...context }, input)
   return {
     home,
@@ -107,6 +107,16 @@ describe('on and off', () => {
     expect(await setUp({ tools: () => ({ declared: [], deferred: [] }) }).text('on evict')).toContain(
       'next conversation',
     )
+  })
+
+  it.each([
+    ['pi', [], true],
+    ['pi', ['grep'], false],
+    ['dsh', [], false],
+  ])('in %s with the tools %j, search waits for the next conversation: %s', async (host, declared, waits) => {
+    const { text } = setUp({ host, tools: () => ({ declared, deferred: [] }) })
+    expect(await text('off search')).toBe('search is off.')
+    expect((await text('on search')).includes('began without the grep tool')).toBe(waits)
   })
 
   it('say which layer overrides them', async () => {

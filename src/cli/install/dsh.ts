@@ -1,9 +1,9 @@
 // DSH keeps plugins for each profile and installs them with pnpm. It gets a tarball, because a folder would be linked,
 // and a linked plugin cannot see the host's packages. The tarball stays in Winnow's home: the profile refers to it.
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
-import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { winnowHome } from '../../config/home.js'
+import { hostFolder } from './folders.js'
 import type { Installer, InstallOptions } from './installer.js'
 import { packSelf } from './pack.js'
 import { runProgram } from './program.js'
@@ -11,7 +11,7 @@ import { runProgram } from './program.js'
 const PACKAGE = 'agent-winnow'
 const USUAL_PROFILES = ['web', 'headless']
 
-const profilesFolder = (): string => join(process.env.DSH_HOME || join(homedir(), '.dsh'), 'profiles')
+const profilesFolder = (): string => join(hostFolder('DSH_HOME', '.dsh'), 'profiles')
 
 function hasWinnow(profile: string): boolean {
   const manifest = join(profilesFolder(), profile, 'package.json')

@@ -6,5 +6,5 @@ export const expandHome = (path: string): string => path.replace(/^~(?=$|[\\/])/
 /** The folder that an environment variable names, or else the usual one under the user's home. */
 export function hostFolder(variable: string, ...usual: string[]): string {
   const given = process.env[variable]
-  return given ? resolve(expandHome(given)) : join(homedir(), ...usual)
+  return given?.trim() ? resolve(expandHome(given)) : join(homedir(), ...usual)
 }

@@ -1,6 +1,6 @@
 // Lists this copy of Winnow among Pi's packages, as `pi install FOLDER` does, but with no need for `pi` on PATH.
 import { existsSync, readFileSync, realpathSync } from 'node:fs'
-import { dirname, join, resolve } from 'node:path'
+import { basename, dirname, join, resolve } from 'node:path'
 import { packageFile } from '../../config/package.js'
 import { expandHome, hostFolder } from './folders.js'
 import type { JsonDocument, JsonPath } from './json-document.js'
@@ -10,6 +10,8 @@ const PACKAGE = 'agent-winnow'
 const REMOTE = /^(?:npm:|git:|git@|\w+:\/\/)/
 /** For a source whose manifest cannot be read: it is remote, or has been moved or deleted. */
 const OWN_NAME = /(?:^|[:\\/])agent-winnow(?:\.git)?(?:@[^\\/]*)?[\\/]?$/
+/** What a clone's folder may be called besides. It only counts for a folder that has gone. */
+const CLONE_NAME = 'winnow'
 
 interface Entry {
   index: number
@@ -27,13 +29,18 @@ function packageName(folder: string): unknown {
   }
 }
 
+function isOwn(source: string, folder: string | undefined): boolean {
+  const name = folder && packageName(folder)
+  if (name) return name === PACKAGE
+  return OWN_NAME.test(source) || (folder !== undefined && basename(folder) === CLONE_NAME && !existsSync(folder))
+}
+
 function ownEntries(document: JsonDocument, file: string): Entry[] {
   return document.list(['packages']).flatMap((entry, index) => {
     const path = typeof entry === 'string' ? ['packages', index] : ['packages', index, 'source']
     const source = String(document.get(path))
     const folder = REMOTE.test(source) ? undefined : resolve(dirname(file), expandHome(source))
-    const name = folder && packageName(folder)
-    return (name ? name === PACKAGE : OWN_NAME.test(source)) ? [{ index, path, folder }] : []
+    return isOwn(source, folder) ? [{ index, path, folder }] : []
   })
 }
 

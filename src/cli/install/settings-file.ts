@@ -1,23 +1,13 @@
 // An installer for a host that keeps its settings in a JSON file.
-import {
-  accessSync,
-  chmodSync,
-  constants,
-  existsSync,
-  lstatSync,
-  realpathSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs'
+import { existsSync, lstatSync, realpathSync, rmSync } from 'node:fs'
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff'
 import { readConfigFile } from '../../config/file.js'
 import { distFile } from '../../config/package.js'
-import { writeAtomically } from '../../store/atomic-write.js'
 import { UsageError } from '../command.js'
 import type { Installer, InstallOptions } from './installer.js'
 import { JsonDocument } from './json-document.js'
 import { type Receipt, readReceipt, saveReceipt } from './receipt.js'
+import { writeUserFile } from './write.js'
 
 export interface SettingsHost {
   /** The files that may hold Winnow's entries. New entries go into the first. */
@@ -30,8 +20,8 @@ export interface SettingsHost {
 }
 
 export interface SettingsInstaller extends Installer {
-  /** Throws if a settings file cannot be read. */
-  isInstalled(): boolean
+  /** `outdated` if `install` would change entries that are there. Throws if a settings file cannot be read. */
+  state(): 'absent' | 'current' | 'outdated'
 }
 
 interface Change {
@@ -76,18 +66,10 @@ function planUninstall(host: SettingsHost, file: string): Change {
   return { file, before, after: isAsFound && !isLinked ? blank : text, encode }
 }
 
-/** In one step where that keeps the file's identity, and otherwise in place. */
-async function write(file: string, bytes: Buffer): Promise<void> {
-  if (!lstatSync(file, { throwIfNoEntry: false })) return writeAtomically(file, bytes)
-  const stat = statSync(file, { throwIfNoEntry: false })
-  if (stat?.nlink !== 1 || stat.uid !== process.getuid?.() || stat.gid !== process.getgid?.()) {
-    return writeFileSync(file, bytes)
-  }
-  const target = realpathSync(file)
-  // A rename would get past a file that the user made read-only.
-  accessSync(target, constants.W_OK)
-  await writeAtomically(target, bytes)
-  chmodSync(target, stat.mode)
+/** A host may reach one file by several paths. */
+function distinct(files: string[]): string[] {
+  const real = files.map((file) => (existsSync(file) ? realpathSync.native(file) : file))
+  return files.filter((_, index) => real.indexOf(real[index]!) === index)
 }
 
 async function apply(
@@ -100,7 +82,7 @@ async function apply(
   if (dryRun) return report(`Would ${verb} ${file}. Nothing was written.`)
   try {
     if (after === null) rmSync(file)
-    else await write(file, encode(after))
+    else await writeUserFile(file, encode(after))
   } catch (cause) {
     throw new Error(`Could not ${verb} ${file}: ${(cause as Error).message}. Make the change above by hand.`, { cause })
   }
@@ -113,13 +95,16 @@ function refuseDshOptions({ profiles, from }: InstallOptions): void {
 
 export function settingsInstaller(host: SettingsHost): SettingsInstaller {
   const removals = (): Change[] =>
-    host
-      .files()
+    distinct(host.files())
       .map((file) => explained(file, () => planUninstall(host, file)))
       .filter(({ before, after }) => after !== before)
 
   return {
-    isInstalled: () => removals().length > 0,
+    state() {
+      const [present] = removals()
+      if (!present) return 'absent'
+      return planInstall(host, present.file).after === present.before ? 'current' : 'outdated'
+    },
 
     async install(options) {
       refuseDshOptions(options)

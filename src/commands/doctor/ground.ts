@@ -1,6 +1,6 @@
 // Tests of what every feature stands on: the host, the settings and Winnow's own folder.
 
-import { randomUUID } from 'node:crypto'
+import { randomBytes, randomUUID } from 'node:crypto'
 import { appendFile, mkdir, rm, stat, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { loadSettings } from '../../config/load.js'
@@ -12,6 +12,8 @@ import type { Finding, HostVersion } from '../types.js'
 import { type Check, expectThat } from './check.js'
 
 const WRITABLE = 'Make that folder writable and free some space, or set WINNOW_HOME to another folder.'
+/** As large as a long log, and random, so that a disk that is nearly full fails even if it compresses. */
+const PROBE_BYTES = 512 * 1024
 
 const node: Check = {
   name: 'node',
@@ -23,7 +25,7 @@ const node: Check = {
   },
 }
 
-function describeHost({ name, version, tested }: HostVersion): Omit<Finding, 'name'> {
+function describeVersion({ name, version, tested }: HostVersion): Omit<Finding, 'name'> {
   if (version && tested.includes(version)) return { status: 'ok', detail: `${name} ${version}, a tested version` }
   return {
     status: 'warn',
@@ -32,12 +34,19 @@ function describeHost({ name, version, tested }: HostVersion): Omit<Finding, 'na
   }
 }
 
+function describeHost(host: HostVersion): Omit<Finding, 'name'>[] {
+  if (!host.renewWith) return [describeVersion(host)]
+  const detail = `${host.name}'s settings name another Node or copy of Winnow, or lack one of its entries`
+  return [describeVersion(host), { status: 'warn', detail, fix: `Unless you meant that, run "${host.renewWith}".` }]
+}
+
 const host: Check = {
   name: 'host',
   fix: 'Check that the host starts.',
   async run({ hosts }) {
     const found = (await hosts?.()) ?? []
-    return found.length > 0 ? found.map(describeHost) : 'none found on PATH; "/winnow doctor" tests one from inside'
+    if (found.length > 0) return found.flatMap(describeHost)
+    return 'none on PATH has Winnow; "winnow install HOST" adds it, and "/winnow doctor" tests a host from inside'
   },
 }
 
@@ -54,11 +63,11 @@ const store: Check = {
   name: 'store',
   fix: `${WRITABLE} Until then, nothing is condensed.`,
   async run({ runtime: { home } }) {
-    const [recall, original] = [openRecallStore(home), randomUUID()]
+    const [recall, original] = [openRecallStore(home), randomBytes(PROBE_BYTES)]
     const { originals } = recallFolders(home)
     const id = await recall.put(original)
     const read = await recall.get(id).finally(() => rm(join(originals, id), { force: true }))
-    expectThat(read.toString() === original, 'an original came back changed')
+    expectThat(read.equals(original), 'an original came back changed')
     const isShared = process.platform !== 'win32' && ((await stat(originals)).mode & 0o077) !== 0
     if (!isShared) return `stored and recalled an original in ${home}`
     return [{ status: 'warn', detail: `other users can list ${originals}`, fix: `Run: chmod -R go-rwx "${home}"` }]

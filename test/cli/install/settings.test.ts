@@ -170,3 +170,35 @@ test.each([
   expect(readFileSync(join(home, 'else where', path), 'utf8')).toContain(ROOT)
   expect(existsSync(join(home, FILES[host]))).toBe(false)
 })
+
+test('a file that OpenCode finds in two ways is changed once', async () => {
+  const home = scratchHome({ '.config/opencode/.keep': '' })
+  symlinkSync(join(home, '.config/opencode'), join(home, 'link'), 'junction')
+  vi.stubEnv('OPENCODE_CONFIG_DIR', join(home, 'link'))
+  await change('install', 'opencode')
+  expect((await change('uninstall', 'opencode')).match(/^--- /gm)).toHaveLength(1)
+  expect(existsSync(join(home, FILES.opencode))).toBe(false)
+})
+
+test("Pi's entry for a clone that has moved is renewed, and other packages called winnow stay", async () => {
+  const others = ['npm:winnow', '../../grain/winnow']
+  const saved = JSON.stringify({ packages: [...others, '../../old/winnow'] })
+  const file = join(scratchHome({ [FILES.pi]: saved, 'grain/winnow/index.ts': '' }), FILES.pi)
+  await change('install', 'pi')
+  expect(settingsIn(file).packages).toEqual([...others, ROOT])
+})
+
+test('DSH_HOME may start with ~, as it may for DSH', async () => {
+  scratchHome({ 'my dsh/profiles/work/package.json': '{"dependencies": {"agent-winnow": "1"}}' })
+  vi.stubEnv('DSH_HOME', '~/my dsh')
+  expect(await change('uninstall', 'dsh', '--dry-run')).toContain('--profile work remove')
+})
+
+test('on Windows a hook starts with a bare word, and is found again', async () => {
+  const file = join(scratchHome({ [FILES.claude]: pretty(2) }), FILES.claude)
+  vi.spyOn(process, 'platform', 'get').mockReturnValue('win32')
+  await change('install', 'claude')
+  expect(settingsIn(file).hooks.SessionStart[0].hooks[0].command).toMatch(/^node "[^"\\]+\/winnow\.js" hook claude$/)
+  await change('uninstall', 'claude')
+  expect(readFileSync(file, 'utf8')).toBe(pretty(2))
+})
