@@ -1,9 +1,11 @@
-import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
+import { readdirSync, readFileSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { run } from '../../harness/process.js'
 import { MIN_BYTES } from '../../src/condense/index.js'
 import { TESTED } from '../../src/hosts/tested.js'
+import { ledgerFile } from '../../src/store/ledger/record.js'
+import { recallFolders } from '../../src/store/recall.js'
 import { WINNOW_BIN, winnow } from '../support/cli.js'
 import { tempDir } from '../support/files.js'
 import { LOG_ERROR, serviceLog } from '../support/logs.js'
@@ -135,6 +137,16 @@ describe('winnow hook codex', () => {
     await hook('codex', shellEvent(await inBareShell(command), command), env)
     expect(await saved()).toBe(atFirst - 2 * cost)
   })
+
+  test('a recall in a sandbox is counted although the user has made the same one earlier', async () => {
+    const env = newHome()
+    const command = commandIn((await hook('codex', shellEvent(LOG), env)).stopReason)
+    await inBareShell(command)
+    const file = ledgerFile(env.WINNOW_HOME, new Date())
+    writeFileSync(file, readFileSync(file, 'utf8').replace(/"at":\d+/g, `"at":${Date.now() - 600_000}`))
+    await hook('codex', shellEvent(LOG, command), env)
+    expect((await statsOf(env)).recalls).toBe(2)
+  })
 })
 
 describe.each(['claude', 'codex'])('rules in %s', (client) => {
@@ -168,6 +180,16 @@ describe.each(['claude', 'codex'])('rules in %s', (client) => {
   })
 })
 
+test('a session that is resumed counts as live, so its originals are spared', async () => {
+  const env = newHome()
+  const { stdout } = await claudeOutput(claudeEvent({ stdout: LOG }), env)
+  const { conversations } = recallFolders(env.WINNOW_HOME)
+  for (const name of readdirSync(conversations)) utimesSync(join(conversations, name), 0, 0)
+  await hook('claude', { hook_event_name: 'SessionStart', source: 'resume', session_id: 's1', cwd: tempDir() }, env)
+  await winnow(['purge'], { env })
+  expect(await inBareShell(commandIn(stdout))).toBe(LOG)
+})
+
 test('doctor calls tested the versions that the fixtures pin', () => {
   const pinned = ['pi', 'clients'].flatMap((name) => {
     const manifest = readFileSync(new URL(`../../fixtures/${name}/package.json`, import.meta.url), 'utf8')
@@ -184,7 +206,10 @@ test('the bytecode cache changes no answer, and a damaged one is replaced', asyn
   const saved = readFileSync(cache)
   expect(await hook('claude', event, env)).toEqual(first)
   expect(readFileSync(cache).equals(saved)).toBe(true)
-  writeFileSync(cache, saved.subarray(0, 5000))
-  expect(await hook('claude', event, env)).toEqual(first)
-  expect(readFileSync(cache).length).toBeGreaterThan(5000)
+  const zeroed = (start, end?) => Buffer.from(saved).fill(0, start, end)
+  for (const damaged of [saved.subarray(0, 5000), zeroed(4096, 8192), zeroed(4096)]) {
+    writeFileSync(cache, damaged)
+    expect(await hook('claude', event, env)).toEqual(first)
+    expect(readFileSync(cache).equals(damaged)).toBe(false)
+  }
 })

@@ -33,6 +33,13 @@ async function afterCommand(
   return condenseResult(runtime, reading, { command, conversation: event.session_id })
 }
 
+/** Retention spares the originals of a conversation that is in use, as one that was just resumed is. */
+async function markLive(conversation: string | undefined): Promise<void> {
+  if (!conversation) return
+  const { openRecallStore } = await import('../../store/recall.js')
+  await openRecallStore(winnowHome()).touch(conversation)
+}
+
 async function atSessionStart(event: HookEvent, load: () => Promise<Runtime>): Promise<object | undefined> {
   const { projectRulesText } = await import('../../memory/project-rules.js')
   const rules = projectRulesText(winnowHome(), event.cwd ?? process.cwd())
@@ -45,11 +52,14 @@ async function atSessionStart(event: HookEvent, load: () => Promise<Runtime>): P
 export async function answerHook(
   name: ClientName,
   event: HookEvent,
-  onWarning: (message: string) => void,
+  onWarning: (fault: unknown) => void,
 ): Promise<object | undefined> {
   const load = async (): Promise<Runtime> =>
     (await import('../../tools/runtime.js')).createRuntime({ host: name, onWarning })
-  if (event.hook_event_name === 'SessionStart') return atSessionStart(event, load)
+  if (event.hook_event_name === 'SessionStart') {
+    await markLive(event.session_id).catch(onWarning)
+    return atSessionStart(event, load)
+  }
   const isShellResult = event.hook_event_name === 'PostToolUse' && SHELL_TOOLS.includes(event.tool_name)
   return isShellResult ? afterCommand(name, event, load) : undefined
 }

@@ -6,6 +6,8 @@ import { lastLineWith } from './tail.js'
 
 /** The command has only just ended, so its record is among the last. */
 const REACH_BYTES = 64 * 1024
+/** An older record is of another recall. One that is followed by a slow command is thus counted twice, not never. */
+const RECENT_MS = 30_000
 
 export function countRecall(
   { home, ledger }: Runtime,
@@ -13,6 +15,6 @@ export function countRecall(
 ): void {
   const line = lastLineWith(ledgerFile(home, new Date()), [`"original":"${id.toLowerCase()}"`], REACH_BYTES)
   const last = parseRecord(line ?? '')
-  if (last?.kind === 'recall' && last.host === 'cli') return
+  if (last?.kind === 'recall' && last.host === 'cli' && Date.now() - last.at < RECENT_MS) return
   ledger.record({ feature: 'recall', conversation, original: id, before: 0, after: estimateTokens(text) })
 }

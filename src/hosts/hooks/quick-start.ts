@@ -7,7 +7,7 @@ import { Script } from 'node:vm'
 import { winnowHome } from '../../config/home.js'
 import type { serveHook } from './serve.js'
 
-const FORMAT_VERSION = 1
+const FORMAT_VERSION = 2
 
 interface Cache {
   /** V8 only compiles what runs, so the bytecode is saved again after the first answer to each kind of event. */
@@ -15,14 +15,19 @@ interface Cache {
   bytecode?: Buffer
 }
 
-/** The file is one line of JSON and then the bytecode. V8 itself only checks the length of the source. */
+/**
+ * The file is one line of JSON and then the bytecode, twice. V8 checks only the length of the source, and crashes on
+ * damaged bytecode. Comparing two copies finds damage in far less time than loading a hash function takes.
+ */
 function readCache(file: string, build: string): Cache {
   try {
     const bytes = readFileSync(file)
     const end = bytes.indexOf('\n')
     const header = JSON.parse(bytes.toString('utf8', 0, end))
-    if (header.v === FORMAT_VERSION && header.build === build) {
-      return { events: [...header.events], bytecode: bytes.subarray(end + 1) }
+    const middle = end + 1 + header.size
+    const [bytecode, copy] = [bytes.subarray(end + 1, middle), bytes.subarray(middle)]
+    if (header.v === FORMAT_VERSION && header.build === build && bytecode.equals(copy)) {
+      return { events: [...header.events], bytecode }
     }
   } catch {
     // There is none yet, or it is damaged. The script is compiled from its source.
@@ -32,8 +37,9 @@ function readCache(file: string, build: string): Cache {
 
 async function saveCache(file: string, build: string, events: string[], script: Script): Promise<void> {
   const { writeAtomically } = await import('../../store/atomic-write.js')
-  const header = Buffer.from(`${JSON.stringify({ v: FORMAT_VERSION, build, events })}\n`)
-  await writeAtomically(file, Buffer.concat([header, script.createCachedData()]))
+  const bytecode = script.createCachedData()
+  const header = Buffer.from(`${JSON.stringify({ v: FORMAT_VERSION, build, events, size: bytecode.length })}\n`)
+  await writeAtomically(file, Buffer.concat([header, bytecode, bytecode]))
 }
 
 export async function serveHookFrom(bundle: string, client: string): Promise<void> {
