@@ -27,6 +27,7 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<Command>]> 
   hook: ['Answer a Claude Code or Codex hook', () => import('./commands/hook.js')],
 }
 
+const HELP_WORDS = ['help', '--help', '-h']
 const HELP = `Usage: winnow COMMAND [OPTIONS]
 
 ${Object.entries(COMMANDS)
@@ -37,8 +38,8 @@ Run "winnow COMMAND --help" for a command's options, "winnow --version" for the 
 `
 
 async function main([name, ...args]: string[]): Promise<number> {
-  if (name === undefined || ['help', '--help', '-h'].includes(name)) {
-    if (args[0]) return main([args[0], '--help'])
+  if (name === undefined || HELP_WORDS.includes(name)) {
+    if (args[0] && !HELP_WORDS.includes(args[0])) return main([args[0], '--help'])
     await print(HELP)
     return 0
   }

@@ -55,6 +55,17 @@ describe('winnow run', () => {
     },
   )
 
+  it('keeps the exit code and stdout when the reader of stderr has gone', async () => {
+    const child = spawn(process.execPath, [
+      WINNOW_BIN,
+      ...node('console.error("e"); console.log("o"); process.exitCode = 7'),
+    ])
+    child.stderr.destroy()
+    const stdout = child.stdout.toArray()
+    expect(await once(child, 'close')).toEqual([7, null])
+    expect((await stdout).join('')).toBe('o\n')
+  })
+
   it('prints everything if the store cannot be written, or condensing is off', async () => {
     const unwritable = await winnow(node(ECHO), { input: LOG, env: { WINNOW_HOME: tempDir({ recall: 'a file' }) } })
     expect(unwritable.stdout).toBe(LOG)
@@ -86,4 +97,11 @@ it('winnow explain takes a command without quotes, and says which output stays e
     condense: { applied: false },
   })
   expect((await explained('cat app.log', '--json')).condense.applied).toBe(true)
+})
+
+it.each(['help help', 'help -h', '--help --help'])('winnow %s prints the help', async (line) => {
+  expect(await winnow(line.split(' '))).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringContaining('winnow COMMAND'),
+  })
 })

@@ -19,6 +19,8 @@ export class Capture {
 
   add(from: Readable, target: Writable): void {
     this.routes.set(from, target)
+    // The reader has gone, which the program then learns as it would have without Winnow.
+    target.on('error', () => from.destroy())
     from.on('data', (bytes: Buffer) => {
       if (this.overflowed) return
       this.chunks.push({ target, bytes })
