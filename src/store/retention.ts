@@ -1,6 +1,7 @@
 // Any process may clean the store at any time, so a file that has vanished is normal here.
 import { readdir, readFile, rename, rm, stat } from 'node:fs/promises'
 import { join } from 'node:path'
+import { counted, errorMessage } from '../config/text.js'
 import { TEMP_SUFFIX } from './atomic-write.js'
 import { ignoreMissing, recallFolders } from './recall.js'
 
@@ -60,6 +61,18 @@ async function removeUnlessRenewed({ path, modified }: Entry): Promise<void> {
   }
 }
 
+/** A file that cannot go, as one that is held open on Windows, must not keep all the later ones. */
+async function removeAll(entries: Entry[]): Promise<void> {
+  const faults: unknown[] = []
+  for (const entry of entries) await removeUnlessRenewed(entry).catch((error) => faults.push(error))
+  if (faults.length === 0) return
+  const [cause] = faults
+  const advice = 'Close the program that uses it, or make its folder writable.'
+  throw new Error(`${counted(faults.length, 'file')} could not be deleted (${errorMessage(cause)}). ${advice}`, {
+    cause,
+  })
+}
+
 async function liveIds(lists: Entry[], now: number): Promise<Set<string>> {
   const ids = new Set<string>()
   for (const { path, modified } of lists) {
@@ -98,6 +111,6 @@ export async function cleanStore(home: string, policy: RetentionPolicy, now = Da
     ...files.filter((entry) => entry.name.endsWith(TEMP_SUFFIX) && age(entry) > HOUR_MS),
     ...lists.filter((entry) => age(entry) >= listAgeMs),
   ]
-  if (!policy.dryRun) for (const entry of [...removed, ...leftovers]) await removeUnlessRenewed(entry)
+  if (!policy.dryRun) await removeAll([...removed, ...leftovers])
   return { removed: tally(removed), kept: tally(kept), live: kept.filter(({ name }) => live.has(name)).length }
 }

@@ -1,4 +1,4 @@
-import { appendFileSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { appendFileSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { buildSync } from 'esbuild'
 import fc from 'fast-check'
@@ -107,6 +107,13 @@ describe('the files', () => {
     expect(skippedLines).toBeGreaterThanOrEqual(7)
   })
 
+  it("are not counted again from a sync program's copy", async () => {
+    const { home, ledger, file } = setUp()
+    ledger.record(CALL)
+    writeFileSync(file.replace('.jsonl', ' (conflicted copy).jsonl'), readFileSync(file))
+    expect((await summarize(home)).calls).toBe(1)
+  })
+
   it('report a failed write instead of throwing', () => {
     const errors = []
     openLedger(tempDir({ ledger: 'a file' }), 'cli', (error) => errors.push(error)).record(CALL)
@@ -166,6 +173,16 @@ describe('following a conversation', () => {
     writeFileSync(file, line)
     expect((await savingsOf('a')).calls).toBe(1)
     rmSync(ledgerFolder(home), { recursive: true })
+    expect((await savingsOf('a')).calls).toBe(0)
+  })
+
+  it('starts again after a purge, even if the file has grown back meanwhile', async () => {
+    const { home, ledger } = setUp()
+    const savingsOf = followSavings(home)
+    ledger.record(CALL)
+    await savingsOf('a')
+    renameSync(ledgerFolder(home), join(home, 'purged'))
+    for (const conversation of ['b', 'c']) ledger.record({ ...CALL, conversation, before: 123_456 })
     expect((await savingsOf('a')).calls).toBe(0)
   })
 

@@ -1,4 +1,5 @@
 import { existsSync, readdirSync, utimesSync, writeFileSync } from 'node:fs'
+import { rename } from 'node:fs/promises'
 import { join } from 'node:path'
 import { expect, it, vi } from 'vitest'
 import { contentId } from '../../src/store/content-id.js'
@@ -7,6 +8,8 @@ import { cleanStore, DAY_MS } from '../../src/store/retention.js'
 import { createRuntime } from '../../src/tools/runtime.js'
 import { winnow } from '../support/cli.js'
 import { tempDir } from '../support/files.js'
+
+vi.mock('node:fs/promises', async (real) => ({ ...(await real()), rename: vi.fn((await real()).rename) }))
 
 function setUp() {
   const home = tempDir()
@@ -53,6 +56,15 @@ it("sweeps a killed writer's temp file, and leaves one that is being written", a
   backdate(join(folders.originals, 'old.tmp'), 1)
   await cleanStore(home, { maxAgeMs: 0, maxBytes: 0 })
   expect(readdirSync(folders.originals)).toEqual(['new.tmp'])
+})
+
+it('goes on past a file that is held open, and then reports it', async () => {
+  const { home, put, stored } = setUp()
+  await put('held', 50)
+  await put('old', 40)
+  rename.mockRejectedValueOnce(Object.assign(new Error('held open'), { code: 'EBUSY' }))
+  await expect(cleanStore(home, { maxAgeMs: DAY_MS, maxBytes: Infinity })).rejects.toThrow(/1 file.*held open/)
+  expect(stored('held', 'old')).toEqual(['held'])
 })
 
 it('cleans by itself as the store grows', async () => {

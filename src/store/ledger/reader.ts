@@ -18,7 +18,8 @@ function endOfLines(bytes: Buffer): number {
 
 /** Hands each record to `visit` once, however often `read` is called, so following a live ledger is cheap. */
 export class LedgerReader {
-  private readonly offsets = new Map<string, number>()
+  /** How far each file has been read, and which file had that name then. */
+  private readonly places = new Map<string, { offset: number; identity: string }>()
   private readonly unfinished = new Set<string>()
   private readonly parser = new QuickParser()
   private damaged = 0
@@ -40,7 +41,7 @@ export class LedgerReader {
     const folder = ledgerFolder(this.home)
     const entries = (await readdir(folder, { withFileTypes: true }).catch(ignoreMissing)) ?? []
     const names = entries.flatMap((entry) => (isLedgerFile(entry.name) && entry.isFile() ? [entry.name] : [])).sort()
-    const known = [...this.offsets.keys()]
+    const known = [...this.places.keys()]
     if (known.some((name) => !names.includes(name))) return false
     // Only the last two days can still grow.
     const closed = new Set(known.sort().slice(0, -2))
@@ -53,8 +54,12 @@ export class LedgerReader {
 
   /** Reads are synchronous, with a pause after each chunk: a trip through the thread pool costs more than the read. */
   private async readFile(path: string, name: string, buffer: Buffer): Promise<boolean> {
-    const size = statSync(path, { throwIfNoEntry: false })?.size ?? 0
-    let offset = this.offsets.get(name) ?? 0
+    const { size = 0, ino, birthtimeMs } = statSync(path, { throwIfNoEntry: false }) ?? {}
+    // A new file often gets the inode of the one that was purged.
+    const identity = `${ino}:${birthtimeMs}`
+    const place = this.places.get(name)
+    if (place && place.identity !== identity) return false
+    let offset = place?.offset ?? 0
     if (size <= offset) return size === offset
     const file = openSync(path, 'r')
     try {
@@ -65,7 +70,7 @@ export class LedgerReader {
         this.readLines(bytes.subarray(0, end))
         offset += end
       }
-      this.offsets.set(name, offset)
+      this.places.set(name, { offset, identity })
       return true
     } finally {
       closeSync(file)

@@ -52,8 +52,9 @@ export function ledgerFile(home: string, time: Date): string {
   return join(ledgerFolder(home), `${time.toISOString().slice(0, 10)}.jsonl`)
 }
 
+/** A copy under another name, such as a sync program makes, would count everything twice. */
 export function isLedgerFile(name: string): boolean {
-  return name.endsWith('.jsonl')
+  return /^\d{4}-\d\d-\d\d\.jsonl$/.test(name)
 }
 
 /** A host's id may be long, or be a path. Its hash is short and says nothing. */
