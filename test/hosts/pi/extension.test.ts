@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeAll, describe, expect, test } from 'vitest'
 import { lastResult, promptText } from '../../../harness/model.js'
+import { ROOT } from '../../../harness/paths.js'
 import { runOk } from '../../../harness/process.js'
 import { winnow } from '../../support/cli.js'
 import { tempDir, writeTree } from '../../support/files.js'
@@ -177,6 +178,32 @@ describe('Pi with Winnow installed', { timeout: 300_000 }, () => {
     expect(ls).toBe('a.ts\ndeep/')
     expect(failure).toMatch(/Full output: \S+\]\n\nCommand exited with code 3$/)
     expect(stderr).toContain("ls fell back to Pi's own")
+  })
+
+  test("condenses an MCP tool's result from the whole text, unless another extension has changed it", async () => {
+    const pi = await installed()
+    const logs = { command: process.execPath, args: [join(ROOT, 'test/support/log-server.mjs')], exposure: 'direct' }
+    writeTree(pi.home, { '.pi/agent/mcp.json': JSON.stringify({ mcpServers: { logs } }) })
+    writeTree(pi.cwd, { 'medium.txt': serviceLog(15_000) })
+    const call = (name, path) => ({ tool: `mcp__logs__${name}`, args: { path: join(pi.cwd, path) } })
+    const steps = [call('fetch_log', 'data.txt'), call('fetch_log', 'medium.txt'), call('read_file', 'src/a.ts')]
+    const [large, medium, small] = resultsOf((await pi.play(['go'], steps)).requests.at(-1))
+    const recalled = async (text) => (await winnow(['recall', recallId(text)], { env: pi.env })).stdout
+    // Pi keeps 10 KB of each end, and the error is in neither.
+    expect(large).toContain(LOG_ERROR)
+    expect([await recalled(large), await recalled(medium), small]).toEqual([LOG, serviceLog(15_000), FILES['src/a.ts']])
+    const { programs } = JSON.parse((await winnow(['stats', '--json'], { env: pi.env })).stdout)
+    expect(programs.mcp__logs__fetch_log.beforeTokens).toBeLessThan(20_000)
+
+    const other = tempDir({
+      'hide.js': `export default (pi) => pi.on('tool_result', ({ content }) =>
+        ({ content: [{ type: 'text', text: content[0].text.replaceAll('INFO', 'HIDDEN') }] }))`,
+    })
+    const [changed] = resultsOf(
+      (await pi.play(['-e', join(other, 'hide.js'), 'go'], steps.slice(0, 1))).requests.at(-1),
+    )
+    expect(changed).toContain('had already cut')
+    expect(changed + (await recalled(changed))).not.toContain('INFO')
   })
 
   test('shows savings in the status line', async () => {
