@@ -9,7 +9,8 @@ export default mergeConfig(everything, {
       'test/hosts/{dsh,pi,mcp,just-bash}/**',
       'test/search/{remote,virtual,workspaces}/**',
       'test/cli/{install-dsh,find-ls}.test.ts',
-      'test/tools/{pi-parity,docs-example}.test.ts',
+      'test/tools/pi-parity.test.ts',
+      'test/docs/examples.test.ts',
     ],
   },
 })
