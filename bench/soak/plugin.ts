@@ -30,14 +30,19 @@ function workerMemory(): number {
   return heaps.reduce((sum, heap) => sum + heap.totalCommittedMemory + heap.externalMemory, 0)
 }
 
+/** Without the pages of mapped files: the kernel drops those at will, which could hide growth. */
+function residentMemory(): number {
+  return Number(/^RssAnon:\s+(\d+)/m.exec(readFileSync('/proc/self/status', 'utf8'))![1]) * 1024
+}
+
 function sample(): Sample {
-  const { heapUsed, external, rss } = process.memoryUsage()
+  const { heapUsed, external } = process.memoryUsage()
   const descriptors = readdirSync('/proc/self/fd')
   return {
     heap: heapUsed,
     buffers: external,
     workers: workerMemory(),
-    resident: rss,
+    resident: residentMemory(),
     threads: readdirSync('/proc/self/task').length,
     watches: descriptors.reduce((sum, descriptor) => sum + watchesOn(descriptor), 0),
     descriptors: descriptors.length,
@@ -65,6 +70,7 @@ export function apply(ctx: Context): void {
       while (samples.length < Number(rawInput)) {
         await converse(ctx)
         collectGarbage()
+        collectGarbage() // Dead buffers are freed in the background, and count until the next collection starts.
         samples.push(sample())
       }
       return { kind: 'success', text: JSON.stringify(samples) }
