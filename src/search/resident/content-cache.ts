@@ -8,7 +8,7 @@ export interface Cached {
 
 const MIN_GARBAGE_BYTES = 1 << 20
 
-/** File text in memory that all threads share. Text is never overwritten, since a search may still be reading it. */
+/** File text in memory that all threads share. Only `compact` overwrites any, since a search may be reading it. */
 export class ContentCache {
   memory: Uint8Array = new Uint8Array()
   used = 0
@@ -36,16 +36,18 @@ export class ContentCache {
     return this.garbage > Math.max(this.used / 4, Math.min(MIN_GARBAGE_BYTES, this.capacity / 4))
   }
 
-  /** Moves the text of `owners` to new memory, and leaves the old to the searches that hold it. */
+  /**
+   * Closes the gaps between `owners`, which come in the order of their text. No search may be running. It works in
+   * place, because old shared memory stays resident until every thread that saw it has collected its garbage.
+   */
   compact(owners: Iterable<Cached>): void {
-    const old = this.memory
-    this.memory = new Uint8Array()
     this.used = this.garbage = 0
     for (const owner of owners) {
-      if (owner.cachedAt === NONE) continue
-      const text = old.subarray(owner.cachedAt, owner.cachedAt + owner.textLength)
+      const { cachedAt, textLength } = owner
+      if (cachedAt === NONE) continue
+      if (cachedAt !== this.used) this.memory.copyWithin(this.used, cachedAt, cachedAt + textLength)
       owner.cachedAt = this.used
-      this.append(text)
+      this.used += textLength
     }
   }
 }

@@ -29,6 +29,7 @@ export class Contents {
     private readonly root: BytePath,
     cacheBytes: number,
     private readonly onRenumber: () => void,
+    private readonly noSearchRuns: () => boolean,
   ) {
     this.cache = new ContentCache(cacheBytes)
   }
@@ -45,7 +46,7 @@ export class Contents {
       this.grams.compact(this.files)
       this.onRenumber()
     }
-    if (this.cache.isWasteful) this.cache.compact(this.files)
+    if (this.cache.isWasteful && this.noSearchRuns()) this.cache.compact(this.files)
     this.grams.expect(
       files.reduce((sum, file) => sum + file.size, 0),
       MAX_INDEX_BYTES,

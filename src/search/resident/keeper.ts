@@ -41,7 +41,12 @@ export class Keeper {
   ) {
     const { root } = options.place
     this.watcher = options.watch ? new Watcher(options.maxWatches, openWatch) : undefined
-    this.contents = new Contents(root, options.cacheBytes, () => this.views.clear())
+    this.contents = new Contents(
+      root,
+      options.cacheBytes,
+      () => this.views.clear(),
+      () => this.planMemory.isIdle,
+    )
     const forget = (file: FileNode) => {
       this.contents.forget(file)
       this.views.doubt(file)

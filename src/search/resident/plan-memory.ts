@@ -8,15 +8,27 @@ interface Loan {
 /** Pages that are never written cost no memory, so a loan has room for larger plans than the first. */
 const HEADROOM = 4
 
-/** Shared memory that is reused once its query is over. */
+/** More queries than this seldom run at once. */
+const MAX_SPARES = 8
+
+const isOver = (loan: Loan): boolean => Atomics.load(loan.control, Control.stop) !== 0
+
+/** Shared memory that is reused once its query is over. Dropping it would free it only after every thread's collection. */
 class Lender {
   private loans: Loan[] = []
 
+  get isIdle(): boolean {
+    return this.loans.every(isOver)
+  }
+
   lend(control: Int32Array, bytes: number): SharedArrayBuffer {
-    const isOver = (loan: Loan) => Atomics.load(loan.control, Control.stop) !== 0
-    const free = this.loans.find((loan) => isOver(loan) && loan.memory.byteLength >= bytes)
-    const memory = free?.memory ?? new SharedArrayBuffer(HEADROOM * bytes)
-    this.loans = [...this.loans.filter((loan) => !isOver(loan)), { memory, control }]
+    const running: Loan[] = []
+    const spares: Loan[] = []
+    for (const loan of this.loans) (isOver(loan) ? spares : running).push(loan)
+    spares.sort((a, b) => a.memory.byteLength - b.memory.byteLength)
+    const fitting = spares.findIndex((loan) => loan.memory.byteLength >= bytes)
+    const memory = fitting < 0 ? new SharedArrayBuffer(HEADROOM * bytes) : spares.splice(fitting, 1)[0]!.memory
+    this.loans = [...running, ...spares.slice(-MAX_SPARES), { memory, control }]
     return memory
   }
 }
@@ -25,6 +37,11 @@ class Lender {
 export class PlanMemory {
   private readonly forNumbers = new Lender()
   private readonly forPaths = new Lender()
+
+  /** Whether every query that was given a plan is over. */
+  get isIdle(): boolean {
+    return this.forNumbers.isIdle
+  }
 
   numbers(control: Int32Array, length: number): Float64Array {
     return new Float64Array(this.forNumbers.lend(control, length * Float64Array.BYTES_PER_ELEMENT))

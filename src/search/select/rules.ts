@@ -1,22 +1,19 @@
 import { isUtf8 } from 'node:buffer'
 import { SearchError } from '../errors.js'
+import { Memo } from '../pattern/memo.js'
 import { parseGlob } from './glob.js'
 import { compileGlobs, type GlobState, type Rule } from './glob-set.js'
 
-const MAX_REMEMBERED = 512
 const WHITE_SPACE = /\p{White_Space}/u
 
-const remembered = new Map<string, GlobState>()
+// A DFA grows as it is used, so the same rules should meet the same one in every query. Each takes tens of kilobytes
+// in every thread, and unlike ignore files, most of a query's globs never come again.
+const ofQueries = new Memo<GlobState>(32)
+const ofFiles = new Memo<GlobState>(512)
 
-/** A DFA grows as it is used, so the same rules should meet the same one in every query. */
+/** Compiles rules that a query gives, unless a recent one gave the same `key`. */
 export function remember(key: string, rules: () => Rule[]): GlobState {
-  let state = remembered.get(key)
-  if (!state) {
-    state = compileGlobs(rules())
-    if (remembered.size >= MAX_REMEMBERED) remembered.delete(remembered.keys().next().value!)
-    remembered.set(key, state)
-  }
-  return state
+  return ofQueries.get(key, () => compileGlobs(rules()))
 }
 
 function trimEnd(line: string): string {
@@ -81,10 +78,6 @@ function parseIgnoreLine(line: string): Rule[] {
 
 export function compileIgnoreFile(content: Uint8Array): GlobState {
   const text = readableText(Buffer.from(content.buffer, content.byteOffset, content.length))
-  return remember(`file ${text}`, () =>
-    text
-      .replace(/^\uFEFF+/, '')
-      .split(/\r?\n/)
-      .flatMap(parseIgnoreLine),
-  )
+  const lines = (): string[] => text.replace(/^\uFEFF+/, '').split(/\r?\n/)
+  return ofFiles.get(text, () => compileGlobs(lines().flatMap(parseIgnoreLine)))
 }

@@ -216,6 +216,26 @@ describe('no answer is stale, in any freshness mode', () => {
       await expectFound(workspaces, 'needle', ['b'])
     }))
 
+  test('a stream that waits while other files are indexed again still reads its own text', () =>
+    inScratch(async (root, open) => {
+      // More than can wait for its turn, so that some is searched only after the edits.
+      const line = (name) => `needle in ${name} ${'.'.repeat(1000)}`
+      const names = Array.from({ length: 60 }, (_, i) => `kept/${i}`)
+      const edit = (round) => writeTree(root, { edited: `round ${round}\n`.repeat(1_000_000) })
+      writeTree(root, Object.fromEntries(names.map((name) => [name, `${line(name)}\n`.repeat(500)])))
+      edit(0)
+      const workspace = await open(root)
+      let [right, round] = [0, 0]
+      for await (const { matches } of workspace.grepStream({ pattern: 'needle' })) {
+        right += matches.filter((match) => match.line === line(match.path)).length
+        while (round < 3) {
+          edit(++round)
+          await workspace.ready()
+        }
+      }
+      expect(right).toBe(60 * 500)
+    }))
+
   test('after so many edits that the index and the cache are compacted', () =>
     inScratch(async (root, open) => {
       const text = (word) =>

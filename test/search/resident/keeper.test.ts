@@ -4,10 +4,13 @@ import { syncBuiltinESMExports } from 'node:module'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { afterEach, describe, expect, test, vi } from 'vitest'
+import { Control } from '../../../src/search/local/job.js'
 import { resolveTarget } from '../../../src/search/local/target.js'
 import { compilePattern } from '../../../src/search/pattern/compile.js'
+import { ContentCache } from '../../../src/search/resident/content-cache.js'
 import { Keeper } from '../../../src/search/resident/keeper.js'
 import { FileNode } from '../../../src/search/resident/nodes.js'
+import { PlanMemory } from '../../../src/search/resident/plan-memory.js'
 import { Report } from '../../../src/search/resident/protocol.js'
 import { Tree } from '../../../src/search/resident/tree.js'
 import { tempDir } from '../../support/files.js'
@@ -89,4 +92,22 @@ test.each([
   expect(forget).toHaveBeenCalledTimes(1)
   tree.record(file, stats, time + 2 * later)
   expect(forget).toHaveBeenCalledTimes(1)
+})
+
+test('shared memory is reused: by queries that run at once, and by the cache when it is compacted', () => {
+  const plans = new PlanMemory()
+  const buffers = new Set()
+  for (let round = 0; round < 5; round++) {
+    const controls = [0, 1, 2].map(() => new Int32Array(Control.length))
+    for (const control of controls) buffers.add(plans.numbers(control, 100).buffer)
+    for (const control of controls) control[Control.stop] = 1
+  }
+  expect(buffers.size).toBe(3)
+
+  const cache = new ContentCache(100)
+  for (const text of ['gone', 'kept text']) cache.append(Buffer.from(text))
+  const { memory } = cache
+  cache.compact([{ cachedAt: 4, textLength: 9 }])
+  expect(cache.memory).toBe(memory)
+  expect(Buffer.from(memory.subarray(0, cache.used)).toString()).toBe('kept text')
 })
