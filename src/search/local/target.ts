@@ -5,6 +5,7 @@ import { SearchError } from '../errors.js'
 import { type BytePath, toBytePath } from '../select/byte-path.js'
 import { isDenied } from '../select/filter.js'
 import type { GitHome } from '../select/rule-files.js'
+import { admit, asFolder, outside } from '../tree/place.js'
 import { isGone, reasonFor, systemPath } from './disk.js'
 import type { Place } from './job.js'
 
@@ -26,16 +27,11 @@ const MAX_PATH_BYTES = 4096
 const MAX_LINKS = 40
 
 const forward = (path: string): string => (sep === '/' ? path : path.replaceAll(sep, '/'))
-const asFolder = (path: BytePath): BytePath => (path === '' || path.endsWith('/') ? path : `${path}/`)
 const leadsOut = (path: string): boolean => path === '..' || path.startsWith(`..${sep}`) || isAbsolute(path)
 
 function notFound(shown: string, error?: unknown): SearchError {
   const reason = error === undefined || isGone(error) ? 'No such file or directory' : reasonFor(error)
   return new SearchError('PATH_NOT_FOUND', `${shown}: ${reason}`)
-}
-
-function outside(path: string, root: string): SearchError {
-  return new SearchError('OUTSIDE_ROOT', `${path} lies outside the workspace. Give a path inside ${root}.`)
 }
 
 /** A folder's ends in `/`. */
@@ -89,12 +85,6 @@ function gitHome(): GitHome {
   return { home: toBytePath(home), configHome: toBytePath(XDG_CONFIG_HOME) }
 }
 
-/** What globs are matched against: the path as `rg` would print it, less a leading `./` or the root. */
-function spelledFolder(given: BytePath, root: BytePath): BytePath {
-  const path = asFolder(given).replace(/^(\.\/){1,2}/, '')
-  return path.startsWith(root) ? path.slice(root.length) : path
-}
-
 /** `path` from the root without following links, or undefined if that leads outside. */
 function lexicalPath(given: BytePath, roots: BytePath[]): BytePath | undefined {
   const inside = roots.map((root) => relative(root, resolve(root, given))).find((path) => !leadsOut(path))
@@ -119,15 +109,6 @@ export function resolveTarget(boundary: Boundary, path: string | undefined): Tar
     const isHidden = !boundary.allowOutsideRoot && !nearestRealPath(absolute).startsWith(root)
     throw isHidden ? outside(path, boundary.root) : notFound(path, error)
   }
-  const isInside = base.startsWith(root)
-  if (!isInside && !boundary.allowOutsideRoot) throw outside(path, boundary.root)
-  const isFolder = base.endsWith('/')
-  const real = isInside ? base.slice(root.length) : base.replace(/^\//, '')
-  if (isDenied(boundary.deny, real, isFolder)) throw notFound(path)
-
-  // After a symlink, `..` is not the folder that it seems to be.
-  const fromRoot = lexical === undefined || given.split('/').includes('..') ? real : lexical
-  const label = boundary.allowOutsideRoot ? given : fromRoot
-  const start = { spelled: spelledFolder(given, root), real }
-  return { place: { root, base, start, gitHome: gitHome() }, label: isFolder ? asFolder(label) : label }
+  const { start, label } = admit(boundary, path, { root, base }, { given, lexical })
+  return { place: { root, base, start, gitHome: gitHome() }, label }
 }

@@ -1,5 +1,4 @@
-// Where a query's `path` leads in a virtual or remote workspace, by the rules of the local one. Each follows symlinks
-// in its own way and brings what it found to `settle`.
+// Where a query's `path` leads. Each kind of workspace follows symlinks in its own way, and brings what it found here.
 import { posix } from 'node:path'
 import { SearchError } from '../errors.js'
 import type { Boundary } from '../local/target.js'
@@ -16,6 +15,13 @@ export interface Located extends RealPaths {
   start: Start
   /** What results put before a path from the base. For a file it is the whole path. */
   label: BytePath
+}
+
+/** A query's `path` with `/` between names. */
+interface Spelling {
+  given: BytePath
+  /** From the root without following links, or undefined if that leads outside. */
+  lexical: BytePath | undefined
 }
 
 /** `path` with one `/` at its end, unless it is empty. */
@@ -40,7 +46,7 @@ export function notAFolder(path = '.'): SearchError {
   return new SearchError('PATH_NOT_FOUND', `${path}: Not a directory`)
 }
 
-function outside(path: string, root: string): SearchError {
+export function outside(path: string, root: string): SearchError {
   return new SearchError('OUTSIDE_ROOT', `${path} lies outside the workspace. Give a path inside ${root}.`)
 }
 
@@ -53,20 +59,29 @@ export function missing(boundary: Boundary, path = '.', { root, base }: RealPath
   return isOutside && !boundary.allowOutsideRoot ? outside(path, boundary.root) : notFound(path)
 }
 
-/** Throws `OUTSIDE_ROOT`, or `PATH_NOT_FOUND` for what the deny list covers. */
+/** `admit`, for a filesystem with POSIX paths. */
 export function settle(boundary: Boundary, path: string | undefined, { root, base }: RealPaths): Located {
   if (path === undefined) return { root, base, start: { spelled: '', real: '' }, label: '' }
+  return admit(boundary, path, { root, base }, { given: toBytePath(path), lexical: lexicalPath(boundary, path, root) })
+}
+
+/** Throws `OUTSIDE_ROOT`, or `PATH_NOT_FOUND` for what the deny list covers. */
+export function admit(
+  boundary: Boundary,
+  path: string,
+  { root, base }: RealPaths,
+  { given, lexical }: Spelling,
+): Located {
   const inside = within(root, base)
   if (inside === undefined && !boundary.allowOutsideRoot) throw outside(path, boundary.root)
   const isFolder = base.endsWith('/')
-  const real = inside ?? base.slice(1)
-  const lexical = lexicalPath(boundary, path, root)
+  const real = inside ?? base.replace(/^\//, '')
   if (isDenied(boundary.deny, real, isFolder) || isDenied(boundary.deny, lexical ?? '', false)) throw notFound(path)
 
-  const given = toBytePath(path)
   // After a symlink, `..` is not the folder that it seems to be.
   const fromRoot = lexical === undefined || given.split('/').includes('..') ? real : lexical
   const label = boundary.allowOutsideRoot ? given : fromRoot
+  // Globs see the path as `rg` would print it, less a leading `./` or the root.
   const spelled = asFolder(given).replace(/^(\.\/){1,2}/, '')
   const start = { spelled: within(root, spelled) ?? spelled, real }
   return { root, base, start, label: isFolder ? asFolder(label) : label }
