@@ -25,6 +25,15 @@ export function parseRemote(text: string): Remote {
   }
 }
 
+function workingFolder(): string {
+  try {
+    return process.cwd()
+  } catch (cause) {
+    if ((cause as NodeJS.ErrnoException).code !== 'ENOENT') throw cause
+    throw new Error('The working folder no longer exists. Change to one that does.', { cause })
+  }
+}
+
 /**
  * The working folder, or the place that `--remote` names. The SSH connection outlives the command by a minute, so that
  * the next one need not log in again.
@@ -33,7 +42,7 @@ export async function openCommandWorkspace(
   remote: string | undefined,
   options: Partial<OpenOptions> = { index: false, allowOutsideRoot: true },
 ): Promise<Workspace> {
-  if (remote === undefined) return openWorkspace({ root: process.cwd(), ...options })
+  if (remote === undefined) return openWorkspace({ root: workingFolder(), ...options })
   const { root, ...destination } = parseRemote(remote)
   return openWorkspace({ ...options, root, shell: sshShell(destination) })
 }

@@ -17,6 +17,7 @@ const COMMANDS = [
     0,
   ],
   [['find', 'absent'], '', 1],
+  [['find', './*.ts', 'src'], 'src/App.ts\n', 0],
   [['ls'], '.gitignore\ndist/\nsrc/\n', 0],
   [['ls', 'src', '--limit', '1', '--json'], '{"entries":[{"name":"App.ts","type":"file"}],"total":2}\n', 0],
   [['ls', 'nope'], '', 2],

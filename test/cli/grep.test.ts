@@ -107,6 +107,14 @@ it.runIf(process.platform === 'linux')('gives the true reason why a path cannot 
   expect((await winnow(['grep', 'needle', 'x'.repeat(300)], { cwd })).stderr).toMatch(/x: name too long/)
 })
 
+it.runIf(process.platform === 'linux').each([
+  ['echo x | "$0" "$1" grep x /dev/stdin', '/dev/stdin: not a regular file'],
+  ['rmdir "$PWD" && "$0" "$1" grep x', 'The working folder no longer exists'],
+])('explains the failure of %s', async (script, message) => {
+  const result = await run('sh', ['-c', script, process.execPath, WINNOW_BIN], { cwd: tempDir() })
+  expect(result).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(message) })
+})
+
 it('uses colours, headings and line numbers on a terminal', async () => {
   const command = `'${process.execPath}' '${WINNOW_BIN}' grep two`
   const args = process.platform === 'linux' ? ['-qec', command, '/dev/null'] : ['-q', '/dev/null', 'sh', '-c', command]

@@ -25,7 +25,7 @@ function parsePattern(source: string, root: string, path = ''): FindPattern {
   const glob = source.replace(/^(\.\/)+/, '') || '*'
   const ignoreCase = glob === glob.toLowerCase()
   const parse = (text: string): Token[] => parseGlob(text, { lenient: false, source })
-  if (!glob.includes('/')) return { tokens: parse(glob), prefix: undefined, ignoreCase }
+  if (!source.includes('/')) return { tokens: parse(glob), prefix: undefined, ignoreCase }
   if (!ABSOLUTE.test(glob)) return { tokens: parse(`/${glob}`), prefix: '/', ignoreCase }
   const start = posix.join(ABSOLUTE.test(path) ? '' : root.replaceAll('\\', '/'), path, '/')
   return { tokens: parse(glob), prefix: toBytePath(start), ignoreCase }

@@ -1,4 +1,4 @@
-import { readlinkSync, realpathSync, statSync } from 'node:fs'
+import { existsSync, readlinkSync, realpathSync, statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, isAbsolute, relative, resolve, sep } from 'node:path'
 import { SearchError } from '../errors.js'
@@ -107,7 +107,10 @@ export function resolveTarget(boundary: Boundary, path: string | undefined): Tar
   } catch (error) {
     // The error must not tell which paths exist outside the root.
     const isHidden = !boundary.allowOutsideRoot && !nearestRealPath(absolute).startsWith(root)
-    throw isHidden ? outside(path, boundary.root) : notFound(path, error)
+    if (isHidden) throw outside(path, boundary.root)
+    // A pipe such as `/dev/stdin` exists without having a real path.
+    const isPipe = boundary.allowOutsideRoot && existsSync(systemPath(absolute))
+    throw notFound(path, isPipe && isGone(error) ? new Error('not a regular file') : error)
   }
   const { start, label } = admit(boundary, path, { root, base }, { given, lexical })
   return { place: { root, base, start, gitHome: gitHome() }, label }

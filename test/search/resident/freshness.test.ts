@@ -175,7 +175,8 @@ describe('no answer is stale, in any freshness mode', () => {
       const workspaces = await openAll(open, root)
       fs.rmSync(root, { recursive: true })
       for (const each of workspaces)
-        await expect(each.grep({ pattern: 'x' })).rejects.toMatchObject({ code: 'PATH_NOT_FOUND' })
+        for (const kind of ['grep', 'glob', 'find', 'ls'])
+          await expect(each[kind]({ pattern: 'x' })).rejects.toMatchObject({ code: 'PATH_NOT_FOUND' })
       for (const replace of [
         () => {},
         () => fs.rmSync(root, { recursive: true }),
