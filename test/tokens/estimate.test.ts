@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs'
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
 import { heldOutSamples } from '../../bench/tokens/samples.js'
@@ -7,7 +8,7 @@ import { estimateTokens } from '../../src/tokens/estimate.js'
 const { deepseek, o200k } = await loadTokenizers()
 const error = (estimate, real) => Math.abs(estimate / real - 1)
 
-it.each(heldOutSamples())('is within 10%% of DeepSeek and 20%% of o200k on %s', (_name, text) => {
+it.each(heldOutSamples())('is within a tenth of DeepSeek and a fifth of o200k on %s', (_name, text) => {
   expect(error(estimateTokens(text), deepseek(text))).toBeLessThan(0.1)
   expect(error(estimateTokens(text), o200k(text))).toBeLessThan(0.2)
 })
@@ -33,4 +34,9 @@ it('is a whole number that is zero only for empty text and never falls as text i
     }),
     { seed: 1 },
   )
+})
+
+it('credits the source of its Chinese pairs in the notices that ship', () => {
+  const notices = readFileSync(new URL('../../dist/THIRD_PARTY_NOTICES.txt', import.meta.url), 'utf8')
+  expect(notices).toContain("DeepSeek-V3's tokenizer")
 })
