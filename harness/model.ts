@@ -1,7 +1,6 @@
 // A scripted chat-completions server on loopback. It stands in for the model and records every request.
-import { createServer, type IncomingHttpHeaders } from 'node:http'
-import type { AddressInfo } from 'node:net'
-import { json } from 'node:stream/consumers'
+import type { IncomingHttpHeaders } from 'node:http'
+import { type ModelServer, serveModel } from './model-server.js'
 
 export interface ChatMessage {
   role: string
@@ -34,12 +33,10 @@ export type Reply = ScriptedCall | { calls: ScriptedCall[] } | { text: string } 
 /** Each agent request uses up one step; after the last, the reply is "done". A function sees the request first. */
 export type Step = Reply | ((request: ModelRequest) => Reply | Promise<Reply>)
 
-export interface ScriptedModel {
-  url: string
+export interface ScriptedModel extends ModelServer {
   requests: ModelRequest[]
   /** Errors thrown by steps. */
   errors: unknown[]
-  close(): void
 }
 
 /** The text of the newest message, which after a tool call is its result. */
@@ -101,32 +98,14 @@ export async function startModel(steps: Step[]): Promise<ScriptedModel> {
     return { prompt_tokens: Math.ceil(prompt.length / 4), prompt_cache_hit_tokens: cached >> 2, completion_tokens: 1 }
   }
 
-  const server = createServer(async (req, res) => {
-    if (req.method !== 'POST' || !req.url?.endsWith('/chat/completions')) return res.writeHead(404).end()
-    const body = (await json(req).catch(() => undefined)) as ChatBody | undefined
-    if (!body) return res.writeHead(400).end() // The host was stopped in mid-request.
-    const sessionId = req.headers['x-deepseek-harness-session-id'] as string | undefined
-    const request: ModelRequest = { kind: kindOf(req.headers, body), at: performance.now(), sessionId, body }
+  const server = await serveModel(async ({ url, headers, body: text }) => {
+    if (!url.endsWith('/chat/completions')) return undefined
+    const body: ChatBody = JSON.parse(text)
+    const sessionId = headers['x-deepseek-harness-session-id'] as string | undefined
+    const request: ModelRequest = { kind: kindOf(headers, body), at: performance.now(), sessionId, body }
     requests.push(request)
     const reply = await replyTo(request)
-    if ('status' in reply) {
-      res.writeHead(reply.status, { 'content-type': 'application/json' })
-      return res.end(JSON.stringify({ error: { message: reply.message } }))
-    }
-    res.writeHead(200, { 'content-type': 'text/event-stream' })
-    return res.end(
-      `data: ${JSON.stringify({ choices: [choiceFor(reply)], usage: usageOf(request) })}\n\ndata: [DONE]\n\n`,
-    )
+    return 'status' in reply ? reply : { events: [{ choices: [choiceFor(reply)], usage: usageOf(request) }, '[DONE]'] }
   })
-  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve))
-
-  return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
-    requests,
-    errors,
-    close() {
-      server.closeAllConnections()
-      server.close()
-    },
-  }
+  return { ...server, requests, errors }
 }

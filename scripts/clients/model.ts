@@ -1,7 +1,5 @@
 // A scripted model on loopback that speaks each client's wire format, as far as one shell call or one text needs.
-import { createServer } from 'node:http'
-import type { AddressInfo } from 'node:net'
-import { text as readText } from 'node:stream/consumers'
+import { type ModelServer, type StreamEvent, serveModel } from '../../harness/model-server.js'
 
 /** A shell command to call, or the text that ends the turn. `tokens` is the prompt size to report. */
 export type Reply = ({ command: string } | { text: string }) & { tokens?: number }
@@ -14,17 +12,13 @@ export interface ModelRequest {
   results: string[]
 }
 
-export interface Model {
-  url: string
+export interface Model extends ModelServer {
   /** Those that offer tools. Others ask for a title or a summary, and use up no step. */
   requests: ModelRequest[]
   steps: Step[]
-  close(): void
 }
 
-type Json = Record<string, unknown>
-
-function anthropicEvents(reply: Reply, id: string): Json[] {
+function anthropicEvents(reply: Reply, id: string): StreamEvent[] {
   const usage = { input_tokens: reply.tokens ?? 10, output_tokens: 1 }
   const [block, delta, reason] =
     'text' in reply
@@ -44,7 +38,7 @@ function anthropicEvents(reply: Reply, id: string): Json[] {
   ]
 }
 
-function responsesEvents(reply: Reply, id: string): Json[] {
+function responsesEvents(reply: Reply, id: string): StreamEvent[] {
   const tokens = reply.tokens ?? 10
   const usage = { input_tokens: tokens, output_tokens: 1, total_tokens: tokens + 1 }
   const item =
@@ -59,7 +53,7 @@ function responsesEvents(reply: Reply, id: string): Json[] {
 }
 
 /** OpenCode and Gemini CLI are only asked for their tool lists, so they only ever get a text. */
-const EVENTS: [RegExp, (reply: Reply, id: string) => Json[]][] = [
+const EVENTS: [RegExp, (reply: Reply, id: string) => StreamEvent[]][] = [
   [/\/messages(\?|$)/, anthropicEvents],
   [/\/responses$/, responsesEvents],
   [/\/chat\/completions$/, () => [{ choices: [{ delta: { content: 'done' }, finish_reason: 'stop' }] }]],
@@ -92,23 +86,9 @@ export async function startModel(): Promise<Model> {
     return typeof step === 'function' ? step({ body, results }) : step
   }
 
-  const server = createServer(async (req, res) => {
-    const eventsFor = EVENTS.find(([route]) => route.test(req.url ?? ''))?.[1]
-    if (req.method !== 'POST' || !eventsFor) return res.writeHead(404).end()
-    const events = eventsFor(replyTo(await readText(req)), `call_${++count}`)
-    res.writeHead(200, { 'content-type': 'text/event-stream' })
-    const frame = (event: Json): string =>
-      `${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`
-    return res.end(events.map(frame).join(''))
+  const server = await serveModel(({ url, body }) => {
+    const eventsFor = EVENTS.find(([route]) => route.test(url))?.[1]
+    return eventsFor && { events: eventsFor(replyTo(body), `call_${++count}`) }
   })
-  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve))
-  return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
-    requests,
-    steps,
-    close() {
-      server.closeAllConnections()
-      server.close()
-    },
-  }
+  return { ...server, requests, steps }
 }
