@@ -1,6 +1,8 @@
 // Shows that work grows in step with the input: each case in `limits/` runs at its usual size and at ten times that.
 // Every measurement has a process of its own, so that its peak memory is its own.
-import { readdirSync } from 'node:fs'
+import { mkdtempSync, readdirSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { runOk } from '../harness/process.js'
 
@@ -8,15 +10,17 @@ export interface LimitCase {
   name: string
   unit: string
   usual: number
-  /** Builds the input, untimed, and returns the work to measure. */
-  prepare(size: number): (() => unknown) | Promise<() => unknown>
+  /** Builds the input, untimed, and returns the work to measure. `scratch` is an empty folder. */
+  prepare(size: number, scratch: string): (() => unknown) | Promise<() => unknown>
 }
 
 const folder = new URL('./limits/', import.meta.url)
 const casesIn = async (file: string): Promise<LimitCase[]> => (await import(new URL(file, folder).href)).default
 
 async function measureHere(file: string, index: number, size: number): Promise<void> {
-  const work = await (await casesIn(file))[index]!.prepare(size)
+  const scratch = mkdtempSync(join(tmpdir(), 'winnow-limits-'))
+  process.on('exit', () => rmSync(scratch, { recursive: true }))
+  const work = await (await casesIn(file))[index]!.prepare(size, scratch)
   const [cpuBefore, peakBefore] = [process.cpuUsage(), process.resourceUsage().maxRSS]
   await work()
   const { user, system } = process.cpuUsage(cpuBefore)

@@ -1,5 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { writeFileSync } from 'node:fs'
 import { delimiter, dirname, join } from 'node:path'
 import { rgPath } from '@vscode/ripgrep'
 import { run } from '../../harness/process.js'
@@ -21,9 +20,7 @@ const shell: Shell = {
   upload: () => Promise.reject(new Error('ripgrep is on PATH.')),
 }
 
-async function remoteGrep(text: string): Promise<() => unknown> {
-  const root = mkdtempSync(join(tmpdir(), 'winnow-limits-'))
-  process.on('exit', () => rmSync(root, { recursive: true }))
+async function remoteGrep(root: string, text: string): Promise<() => unknown> {
   writeFileSync(join(root, 'a'), text)
   const workspace = await openWorkspace({ root, shell })
   await workspace.ready()
@@ -35,19 +32,19 @@ export default [
     name: 'A matching line in a remote workspace',
     unit: 'bytes',
     usual: 1_500_000,
-    prepare: (size) => remoteGrep(`needle${'f("a");   '.repeat(size / 10)}`),
+    prepare: (size, root) => remoteGrep(root, `needle${'f("a");   '.repeat(size / 10)}`),
   },
   {
     name: 'Matches in one remote line',
     unit: 'matches',
     usual: 50_000,
-    prepare: (size) => remoteGrep('needle, '.repeat(size)),
+    prepare: (size, root) => remoteGrep(root, 'needle, '.repeat(size)),
   },
   {
     name: 'Matching lines in a remote workspace',
     unit: 'lines',
     usual: 20_000,
-    prepare: (size) => remoteGrep('a needle here\n'.repeat(size)),
+    prepare: (size, root) => remoteGrep(root, 'a needle here\n'.repeat(size)),
   },
   {
     name: 'A folder in a virtual workspace',
