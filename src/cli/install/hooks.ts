@@ -33,10 +33,33 @@ function ownHandlers(document: JsonDocument, event: string, client: ClientName):
   )
 }
 
+function matchesShell(matcher: unknown): boolean {
+  try {
+    return !matcher || new RegExp(String(matcher)).test(GROUPS.PostToolUse.matcher)
+  } catch {
+    return true // Such as `*`, which means every tool.
+  }
+}
+
+/** Each hook is given the original output, so Winnow's answer can show what another hook's answer hides. */
+function rivalCaution(document: JsonDocument, client: ClientName): string | undefined {
+  const own = new Set(ownHandlers(document, 'PostToolUse', client).map(({ path }) => String(path)))
+  const hasRival = document.list(['hooks', 'PostToolUse']).some((entry, group) => {
+    const path = ['hooks', 'PostToolUse', group, 'hooks']
+    return matchesShell(Object(entry).matcher) && document.list(path).some((_, at) => !own.has(String([...path, at])))
+  })
+  if (!hasRival) return undefined
+  return (
+    'Another hook here also runs after shell commands. If it hides secrets in their output, the model may still see ' +
+    `them through Winnow: in that case, set WINNOW_DISABLE=condense or run "winnow uninstall ${client}".`
+  )
+}
+
 function hookInstaller(client: ClientName, file: () => string, next: string): SettingsInstaller {
   return settingsInstaller({
     files: () => [file()],
     next,
+    caution: (document) => rivalCaution(document, client),
     add(document) {
       const command = `${launchCommand(distFile('winnow.js'))} hook ${client}`
       for (const [event, group] of Object.entries(GROUPS)) {

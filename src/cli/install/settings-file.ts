@@ -15,6 +15,8 @@ export interface SettingsHost {
   /** Adds Winnow's entries, or brings those that are there up to date. */
   add(document: JsonDocument, file: string): void
   remove(document: JsonDocument, file: string): void
+  /** What the user should know about Winnow beside their other settings. */
+  caution?(document: JsonDocument): string | undefined
   /** What the user has to do after an install. */
   next: string
 }
@@ -110,9 +112,12 @@ export function settingsInstaller(host: SettingsHost): SettingsInstaller {
       refuseDshOptions(options)
       const file = removals()[0]?.file ?? host.files()[0]!
       const change = explained(file, () => planInstall(host, file))
-      if (change.after === change.before) return options.report(`Nothing to do: Winnow is already in ${file}.`)
-      await apply(change, options)
-      if (!options.dryRun) options.report(`Installed. ${host.next}`)
+      const isNeeded = change.after !== change.before
+      if (isNeeded) await apply(change, options)
+      if (!isNeeded) options.report(`Nothing to do: Winnow is already in ${file}.`)
+      else if (!options.dryRun) options.report(`Installed. ${host.next}`)
+      const caution = host.caution?.(new JsonDocument(change.before))
+      if (caution) options.report(caution)
       if (RUNNER_CACHE.test(distFile('winnow.js'))) {
         options.report(
           'This copy of Winnow is in a cache that may be cleared. Install it for good, and run this again.',

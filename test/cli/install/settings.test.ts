@@ -202,3 +202,16 @@ test('on Windows a hook starts with a bare word, and is found again', async () =
   await change('uninstall', 'claude')
   expect(readFileSync(file, 'utf8')).toBe(pretty(2))
 })
+
+test.each([
+  [undefined, true],
+  ['*', true],
+  ['Edit|Bash', true],
+  ['Edit', false],
+])('install tells of another hook on shell output, with the matcher %s: %s', async (matcher, tells) => {
+  const hooks = { PostToolUse: [{ matcher, hooks: [{ type: 'command', command: 'hide-secrets' }] }] }
+  scratchHome({ [FILES.claude]: JSON.stringify({ hooks }) })
+  for (const args of [['--dry-run'], [], []]) {
+    expect((await change('install', 'claude', ...args)).includes('Another hook')).toBe(tells)
+  }
+})
