@@ -11,8 +11,8 @@ export interface Case {
   mustKeep: string[]
 }
 
-export const CORPORA = ['outputs', 'outputs-unseen-1', 'outputs-unseen-2', 'outputs-unseen-3'].map((name) =>
-  join(ROOT, 'test/data', name),
+export const CORPORA = ['', '-unseen-1', '-unseen-2', '-unseen-3', '-unseen-4'].map((batch) =>
+  join(ROOT, `test/data/outputs${batch}`),
 )
 
 /** Reads a folder of `NAME/case.json` and `NAME/output.txt`. */
