@@ -18,11 +18,14 @@ const CODE_LINE =
 
 /** Past this, a host would cut the middle out of the text, so a guess that it is source no longer protects it. */
 const GUESS_LIMIT = 48_000
+/** Every match in a source file was asked for, and up to this size all are shown. */
+const MATCHES_LIMIT = 12_000
 const COMMAND_LIMIT = 20_000
 
 export function mustStayExact(command: string, output: string): boolean {
   if (hasNulSeparators(output)) return true
   const pipelines = pipelinesOf(command).filter((stages) => !QUIET.test(stages[0]![0]!))
+  if (output.length <= MATCHES_LIMIT && pipelines.length > 0 && pipelines.every(searchesSource)) return true
   const exact = pipelines.filter((stages) => isMachineFormat(stages) || readsSource(stages, output))
   if (exact.length > 0 && exact.length === pipelines.length) return true
   return output.length <= GUESS_LIMIT && (exact.length > 0 || shareOfLines(output, CODE_LINE) > 0.5)
@@ -58,6 +61,14 @@ function readsSource([first, ...rest]: string[][], output: string): boolean {
     return rest.at(-1)![0] === 'xargs' && rest.at(-1)!.some((word) => READER.test(word))
   }
   return filesRead(first!).some((file) => !holdsRecords(file, output))
+}
+
+/** A search of one file prints no path, so nothing but the command tells its lines from those of a log. */
+function searchesSource([first, ...rest]: string[][]): boolean {
+  const [program, ...args] = first!
+  if (!/^(?:[ef]?grep|rg)$/.test(program!) || !rest.every(([next]) => FILTER.test(next!))) return false
+  const file = args.findLast((arg) => !/^(?:-|\d>)/.test(arg)) ?? ''
+  return /^[^*]+\.\w+$/.test(file) && !RECORDS.test(file) && !PLAIN_NAME.test(file)
 }
 
 function filesRead([program, ...args]: string[]): string[] {

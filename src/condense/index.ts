@@ -11,6 +11,7 @@ import { recognise } from './recognisers/index.js'
 import { render } from './render.js'
 import { noteSampling } from './sieve.js'
 import { splitLines } from './split.js'
+import { withoutLabels } from './streams.js'
 
 /** Output of fewer bytes than this is left alone. */
 export const MIN_BYTES = 2048
@@ -49,7 +50,7 @@ export function condense({ command, exitCode, output }: CondenseInput, hooks: Co
   if (mustStayExact(hints.command, original)) return { text: original }
 
   const { lines, count } = splitLines(original, hooks.wanted)
-  recognise(lines, hints)
+  withoutLabels(lines, (own) => recognise(own, hints))
   foldGeneral(lines, hints)
   foldQuotedStacks(lines, hints)
   noteRecords(lines)

@@ -94,6 +94,23 @@ describe('diffs', () => {
   })
 })
 
+describe('a plain diff', () => {
+  it('shows every changed line, however alike', () => {
+    const diff = `3,4c3,80\n< a = 1\n< b = 2\n---\n${times(78, (n) => `> ${word(n)} = ${n}`)}`
+    expect(condensed(times(300, (n) => `compared ${n} files`) + diff, './compare')).toContain(diff)
+  })
+})
+
+describe('a plan', () => {
+  it('names every resource that is to be destroyed, among many that read alike', () => {
+    const resource = (n) =>
+      `  # disk.data["${word(n)}"] will be destroyed\n  - resource "disk" "data" {\n${times(6, (k) => `      - ${word(k)} = ${n} -> null`)}    }\n`
+    const text = condensed(times(90, resource))
+    expect(text.match(/will be destroyed/g)).toHaveLength(90)
+    expect(text.match(/-> null/g).length).toBeLessThan(60)
+  })
+})
+
 describe('JSON', () => {
   const items = Array.from({ length: 300 }, (_, n) => ({ id: n, ms: n === 200 ? 90_000 : n % 30, ok: n !== 100 }))
 
@@ -122,6 +139,19 @@ describe('JSON', () => {
 })
 
 describe('listings', () => {
+  it('shows every match in one source file, and condenses those in one log', () => {
+    const matches = times(150, (n) => `${n * 3}:    ${word(n)} = limit(${n})`)
+    for (const command of ['grep -n limit app.py', 'cd a && rg -n -A0 limit src/app.py 2>&1 | head -150']) {
+      expect(condensed(matches, command)).toBe(matches)
+    }
+    expect(condensed(matches, 'grep -n limit app.log').length).toBeLessThan(matches.length / 2)
+  })
+
+  it('reads matches under a drive letter', () => {
+    const matches = times(120, (n) => `C:\\app\\src\\a.py:${n}:    limit(${n})`)
+    expect(condensed(matches, 'rg -n limit C:/app')).toBe(matches)
+  })
+
   it('names every file of a long search, and shows the match that is unlike the others', () => {
     const match = (n) => `src/${word(n % 40)}.ts:${n}:${n === 333 ? 'export function total(rows) {' : `  total(${n})`}`
     const text = condensed(times(900, match), 'rg -n total')

@@ -18,6 +18,7 @@ export function* recordsOf(lines: Line[], subjects: ReadonlySet<Line>): Generato
     if (!subjects.has(line)) continue
     yield* recordAround(lines, at)
     yield* headingsOver(lines, at)
+    yield* documentName(lines, at)
   }
 }
 
@@ -47,4 +48,16 @@ function* headingsOver(lines: Line[], at: number): Generator<Line> {
     found++
     yield line
   }
+}
+
+/** A Kubernetes object is named under `metadata`, which is beside the headings over its other fields and not among them. */
+function documentName(lines: Line[], at: number): Line[] {
+  if (!FIELD.test(lines[at]!.text)) return []
+  for (let above = at - 1; above >= Math.max(0, at - MAX_REACH) && lines[above]!.text !== '---'; above--) {
+    if (!/^ {0,2}metadata:$/.test(lines[above]!.text)) continue
+    const indent = ' '.repeat(indentOf(lines[above]!) + 2)
+    const name = lines.slice(above + 1, at).find(({ text }) => text.startsWith(`${indent}name: `))
+    return name ? [name] : []
+  }
+  return []
 }

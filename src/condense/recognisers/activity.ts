@@ -11,6 +11,10 @@ const STEPS = [
   // npm, pnpm, cargo, go, Maven and Gradle
   /npm (?:http fetch \w+ [23]\d\d|timing) |Progress: resolved |(?:Compiling|Checking|Downloaded|Fresh) \S+ v\d/,
   /go: downloading |(?:\[INFO\] )?Download(?:ing|ed) from |Progress \(\d+\): |> Task \S+(?: UP-TO-DATE| NO-SOURCE)?$/,
+  /\[INFO\] (?:$|-{3}|skip non existing |Changes detected |(?:Compiling|Copying) \d+ |Scanning for |Finished at: )/,
+  // webpack, Terraform and OpenTofu
+  /(?:\S+ ){1,2}[\d.]+ (?:bytes|[KM]iB) \[built\](?: \[code generated\])?$|modules by path |\+ \d+ modules?$/,
+  /\S+: (?:Refreshing state\.\.\.|Reading\.\.\.|Read complete after )/,
   // make, CMake, Ninja, configure and the compiler command lines that they echo
   /make\[\d+\]: (?:Entering|Leaving|Nothing) |\[[ \d%/]+\] (?:Building|Compiling|Linking|Built|Generating) /,
   /checking (?!whether to ).*\.\.\. (?:\(cached\) )?yes$|config\.status: creating /,

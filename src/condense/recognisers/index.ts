@@ -14,6 +14,8 @@ import { recogniseSizes } from './listing/sizes.js'
 import { recogniseTree } from './listing/tree.js'
 import { recogniseMatches } from './matches.js'
 import { recogniseMentions } from './mentions.js'
+import { recognisePlainDiff } from './plain-diff.js'
+import { recognisePlan } from './plan.js'
 import { recogniseStacks } from './stack.js'
 import { recognisePasses, recogniseVerdicts } from './tests.js'
 
@@ -25,11 +27,13 @@ const recogniseHostLines: Recogniser = (lines) => {
 const RECOGNISERS: readonly Recogniser[] = [
   recogniseHostLines,
   recogniseDiff,
+  recognisePlainDiff,
   recogniseMatches,
   recogniseJson,
   recogniseLongListing,
   recogniseGitLog,
   recogniseGitStatus,
+  recognisePlan,
   recognisePasses,
   recogniseConsole,
   recogniseDiagnostics,

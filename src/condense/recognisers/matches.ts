@@ -5,7 +5,7 @@ import { PREFIX } from '../marks.js'
 
 /** A search that starts a pipeline, or is fed file names. After a plain `|` it only filters another tool's output. */
 const SEARCH = /(?:^|[;&(\n]|xargs(?: -\S+)*|-exec) ?(?:git )?(?:[ef]?grep|rg|ag|ack) /
-const MATCH = /^([^\s:]{0,300}[./][^\s:]{0,100}|[A-Z]\w{3,20}):(?:(\d+):)?/
+const MATCH = /^((?:[A-Za-z]:(?=\\))?[^\s:]{0,300}[./][^\s:]{0,100}|[A-Z]\w{3,20}):(?:(\d+):)?/
 const CONTEXT = /^(?:--$|[^\s:]{1,300}-\d+-)/
 
 const WHOLE_CHARS = 12_000

@@ -17,6 +17,7 @@ const PASS_START = starting(
   / *\d+\/\d+ (?:Test +#\d+: .* Passed +[\d.]+ sec|.* OK +[\d.]+s)$/, // ctest, Meson
   / +Passed \S.* \[[< \d]+m?s\]$/, // dotnet
   /(?:\[INFO\] )?Tests run: \d+, Failures: 0, Errors: 0, Skipped: 0, Time elapsed/, // Maven
+  /\{"Time":"[^"]+","Action":(?:"pass",.*"Test":|"output",.*"Output":" *--- PASS:)/, // go test -json
 )
 const PASS_END = ending(
   /\.\. ?(?:ok|OK|passed|PASS(?:ED)?)(?: \(?[\d.]+ ?m?s\)?)?/, // cargo, unittest, prove, Deno
@@ -28,6 +29,7 @@ const PADDED_PASS = /^\S+::.* PASSED +\[ *\d+%\]$/
 /** Says that a test starts. It is noise only if the test passes without a word. */
 const START = starting(
   /=== (?:RUN|PAUSE|CONT|NAME) |\[ RUN +\] | +Start +\d+: |\s*# Subtest: |(?:\[INFO\] )?Running [\w.$]+$/,
+  /\{"Time":"[^"]+","Action":(?:"(?:run|pause|cont)"|"output",.*"Output":"=== )/,
 )
 const FAIL_START = starting(
   /[\s│├└─|]*[✗✘✕✖×] (?!failing tests:|\d+ problems?)/,
