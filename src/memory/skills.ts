@@ -1,6 +1,6 @@
 import { realpath } from 'node:fs/promises'
-import { homedir } from 'node:os'
-import { isAbsolute, join, relative, sep } from 'node:path'
+import { isAbsolute, relative, sep } from 'node:path'
+import { expandHome } from '../config/home.js'
 import { escapeTags, preview } from './text.js'
 
 /** Where the host found a skill. Nothing that the skill says about itself belongs here. */
@@ -17,10 +17,9 @@ export interface SkillTrust {
 }
 
 async function contains(folder: string, path: string): Promise<boolean> {
-  const expanded = folder.startsWith('~') ? join(homedir(), folder.slice(1)) : folder
   try {
     // Real paths, so that a link in a trusted folder does not lend trust to what lies outside it.
-    const way = relative(await realpath(expanded), await realpath(path))
+    const way = relative(await realpath(expandHome(folder)), await realpath(path))
     return way.split(sep)[0] !== '..' && !isAbsolute(way)
   } catch {
     return false // A folder or a skill that is gone earns no trust.

@@ -21,7 +21,7 @@ function run(root: string, args: string[], { path, hidden, noIgnore, globs = [],
 const decoded = ({ text, bytes }) => text ?? Buffer.from(bytes, 'base64').toString()
 
 /** `{ matches, total }` or `{ code }`. Paths are as ripgrep prints them. */
-export function ripgrepGrep(root: string, query) {
+function ripgrepGrep(root: string, query) {
   const { pattern, literal, word, ignoreCase, context = 0, offset = 0, limit = 250 } = query
   const switches = [literal && '-F', word && '-w', ignoreCase && '-i', `-C${context}`]
   const { stdout, code } = run(root, ['--json', '--sort=path', ...switches, `--regexp=${pattern}`], query)
@@ -45,7 +45,7 @@ export function ripgrepGrep(root: string, query) {
 }
 
 /** `{ paths, total }` or `{ code }`. */
-export function ripgrepGlob(root: string, query) {
+function ripgrepGlob(root: string, query) {
   const { pattern, globs = [], sort = 'path', offset = 0, limit = 250 } = query
   const { stdout, code } = run(root, ['--files', '--null', `--sort=${sort}`], {
     ...query,

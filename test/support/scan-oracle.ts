@@ -23,7 +23,7 @@ function ripgrepFlags({ pattern, literal, word, ignoreCase, smartCase }, { befor
 }
 
 /** `{ lines }`, or `{ error }` with what ripgrep printed. */
-export function askRipgrep(query, bytes: Uint8Array, options = {}) {
+function askRipgrep(query, bytes: Uint8Array, options = {}) {
   const cwd = mkdtempSync(join(tmpdir(), 'winnow-oracle-'))
   writeFileSync(join(cwd, 'file'), bytes)
   const flags = ['--no-config', '--no-ignore', '--json', ...ripgrepFlags(query, options), options.named ? 'file' : '.']

@@ -1,7 +1,6 @@
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
-
-export const expandHome = (path: string): string => path.replace(/^~(?=$|[\\/])/, homedir)
+import { expandHome } from '../../config/home.js'
 
 /** The folder that an environment variable names, or else the usual one under the user's home. */
 export function hostFolder(variable: string, ...usual: string[]): string {

@@ -1,9 +1,11 @@
 // OpenCode and Gemini CLI get `winnow mcp` as a server.
+
 import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
+import { expandHome } from '../../config/home.js'
 import { distFile } from '../../config/package.js'
 import { nodeProgram } from '../../hosts/hooks/launcher.js'
-import { expandHome, hostFolder } from './folders.js'
+import { hostFolder } from './folders.js'
 import type { JsonDocument, JsonPath } from './json-document.js'
 import { type SettingsInstaller, settingsInstaller } from './settings-file.js'
 

@@ -1,8 +1,10 @@
 // Lists this copy of Winnow among Pi's packages, as `pi install FOLDER` does, but with no need for `pi` on PATH.
+
 import { existsSync, readFileSync, realpathSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
+import { expandHome } from '../../config/home.js'
 import { packageFile } from '../../config/package.js'
-import { expandHome, hostFolder } from './folders.js'
+import { hostFolder } from './folders.js'
 import type { JsonDocument, JsonPath } from './json-document.js'
 import { settingsInstaller } from './settings-file.js'
 

@@ -1,7 +1,8 @@
 // The deny list for grep, find and ls. An MCP server runs outside its client's read rules, so it needs one of its own.
+
 import { realpathSync } from 'node:fs'
-import { homedir } from 'node:os'
 import { isAbsolute, relative, resolve, sep } from 'node:path'
+import { expandHome } from '../../config/home.js'
 
 /** In gitignore syntax, where the last line that matches decides. docs/mcp.md has the same list. */
 const SECRETS = [
@@ -65,7 +66,7 @@ function asGlobs(pattern: string, root: string | undefined): string[] {
     )
   }
   const glob = pattern.trim().replaceAll(sep, '/')
-  const path = glob.replace(/^~(?=\/)/, homedir)
+  const path = expandHome(glob)
   return [glob.replace(/^\.\//, '/').replace(/^#/, '\\#'), ...(root && isAbsolute(path) ? fromRoot(root, path) : [])]
 }
 

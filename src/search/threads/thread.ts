@@ -1,12 +1,15 @@
 import { Worker } from 'node:worker_threads'
 import { distFile } from '../../config/package.js'
+import { errorMessage } from '../../config/text.js'
 import { SearchError } from '../errors.js'
 import type { Reply } from './serve.js'
 
 /** A thread ended while it had work. Another one may well succeed. */
 export class ThreadLost extends SearchError {
   constructor(cause: unknown) {
-    super('UNAVAILABLE', `A search thread stopped: ${cause instanceof Error ? cause.message : cause}`, { cause })
+    super('UNAVAILABLE', `A search thread stopped: ${errorMessage(cause)}. Search again, or in a smaller folder.`, {
+      cause,
+    })
   }
 }
 

@@ -1,8 +1,8 @@
 import { realpathSync } from 'node:fs'
-import { homedir } from 'node:os'
 import platformPath, { posix } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import type { Feature } from '../../config/features.js'
+import { expandHome } from '../../config/home.js'
 import { SearchError } from '../../search/errors.js'
 import type { Workspace } from '../../search/index.js'
 import { estimateTokens } from '../../tokens/estimate.js'
@@ -41,7 +41,7 @@ function locate(workspace: Workspace, given: string): { absolute: string; path: 
   const isLocal = workspace.status().engine === 'local'
   const { resolve, relative, isAbsolute, sep } = isLocal ? platformPath : posix
   let text = given.replace(/^@/, '')
-  if (isLocal) text = text.startsWith('file://') ? fileURLToPath(text) : text.replace(/^~(?=$|[\\/])/, homedir)
+  if (isLocal) text = text.startsWith('file://') ? fileURLToPath(text) : expandHome(text)
   const absolute = resolve(workspace.root, text)
   const from = (root: string): string | undefined => {
     const path = relative(root, absolute)

@@ -1,11 +1,13 @@
 // One entry of the servers file, in any of the spellings that clients use. Messages reach the model, so they name keys
 // and never quote values, which may be secrets.
+
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { parseEnv } from 'node:util'
 import { isRecord } from '../../../catalog/index.js'
 import { readConfigFile } from '../../../config/file.js'
-import { expand, expandHome, type Surroundings } from './variables.js'
+import { expandHome } from '../../../config/home.js'
+import { expand, type Surroundings } from './variables.js'
 
 export interface Program {
   kind: 'stdio'

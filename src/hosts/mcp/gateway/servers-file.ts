@@ -2,11 +2,12 @@ import { existsSync, realpathSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { isRecord } from '../../../catalog/index.js'
 import { parseConfig, readConfigFile } from '../../../config/file.js'
+import { expandHome } from '../../../config/home.js'
 import { errorMessage } from '../../../config/text.js'
 import { repeatedKeys } from '../lists.js'
 import { type Access, accessIn, isListKey } from './access.js'
 import { isDisabled, isWinnowItself, type Launch, launchOf } from './entry.js'
-import { expandHome, type Surroundings } from './variables.js'
+import type { Surroundings } from './variables.js'
 
 export interface ServerEntry {
   name: string

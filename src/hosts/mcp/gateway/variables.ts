@@ -22,8 +22,3 @@ export function expand(text: string, { env, folder }: Surroundings): string {
     return value
   })
 }
-
-/** No shell reads the entry, so nothing else would expand `~`. */
-export function expandHome(path: string): string {
-  return path.replace(/^~(?=$|[\\/])/, homedir)
-}
