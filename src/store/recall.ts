@@ -1,7 +1,7 @@
 // Originals, named by their hash. A file holds the exact bytes and nothing else, so the format version is the folder's
 // name. Any number of processes may use one store: nothing here needs a lock.
 import { webcrypto } from 'node:crypto'
-import { appendFile, mkdir, readFile, utimes } from 'node:fs/promises'
+import { appendFile, mkdir, readFile, stat, utimes } from 'node:fs/promises'
 import { join } from 'node:path'
 import { writeAtomically } from './atomic-write.js'
 import { contentId, ID_LENGTH } from './content-id.js'
@@ -24,6 +24,8 @@ export interface RecallStore {
   put(original: string | Uint8Array, owner?: { conversation?: string }): Promise<string>
   /** The exact bytes, or a `RecallError`. */
   get(id: string): Promise<Buffer>
+  /** How many bytes `get` would read: 0 if the original is gone. */
+  sizeOf(id: string): Promise<number>
   /** Marks a conversation as live, so that retention spares its originals. A fork takes on those of its `parent`. */
   touch(conversation: string, parent?: string): Promise<void>
 }
@@ -80,6 +82,10 @@ export function openRecallStore(home: string): RecallStore {
         throw new RecallError('GONE', `No original is stored under ${id}: it expired or was purged. ${advice}`)
       if ((await idOf(bytes)) !== id) throw new RecallError('DAMAGED', `The original ${id} is damaged. ${advice}`)
       return bytes
+    },
+
+    async sizeOf(text) {
+      return (await stat(join(folders.originals, parseId(text))).catch(ignoreMissing))?.size ?? 0
     },
 
     async touch(conversation, parent) {

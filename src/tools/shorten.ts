@@ -6,7 +6,7 @@ import { type Invocation, invocationsOf, optsOut, programOf, quoteWords, runs } 
 import { MIN_BYTES } from '../condense/index.js'
 import type { Runtime } from './runtime.js'
 import { commandExemption, isExactTool } from './shorten/exempt.js'
-import { type HostOutput, runJob, type Shortened } from './shorten/job.js'
+import { earlierSize, type HostOutput, runJob, type Shortened } from './shorten/job.js'
 import { sizeOf, tokensIn } from './shorten/source.js'
 
 export type { Shortened } from './shorten/job.js'
@@ -48,12 +48,12 @@ async function condenseAndStore(
       ? { ...runtime.env }
       : undefined
   const job = { ...output, filters, earlier, rtkEnv }
-  // Only a thread can be stopped if a user's pattern never returns, and the last run may have been huge.
-  const inline = size <= INLINE_BYTES && filters.length === 0 && !earlier?.length
-  if (inline) return runJob(job, runtime.recall)
+  // Only a thread can be stopped if a user's pattern never returns.
+  const work = size + (await earlierSize(job, runtime.recall))
+  if (work <= INLINE_BYTES && filters.length === 0) return runJob(job, runtime.recall)
   // Loaded late, because a hook pays for each module at every call.
   const { runOffThread } = await import('./shorten/thread.js')
-  return runOffThread(job, runtime.home, size, signal)
+  return runOffThread(job, runtime.home, work, signal)
 }
 
 /** Output that was left alone is counted too, so that `winnow stats` can name what costs most and saves least. */

@@ -87,6 +87,14 @@ describe('shorten', () => {
     expect((await shorten(runtime, { command, output: LOG })) === undefined).toBe(optsOut)
   })
 
+  it.each([30_000, 600_000])('compares with a last run of %i bytes, unless that is no longer stored', async (size) => {
+    const [runtime, output] = [runtimeWith(), serviceLog(size)]
+    const first = await shorten(runtime, { output })
+    const again = { output, earlier: [first.text] }
+    expect((await shorten(runtime, again)).text).toContain('compared with the last run')
+    expect((await shorten(runtimeWith(), again)).text).toBe(first.text)
+  })
+
   it('gives up when the call is aborted', async () => {
     const request = { output: serviceLog(400_000), signal: AbortSignal.timeout(1) }
     expect(await shorten(runtimeWith(), request)).toBeUndefined()

@@ -57,10 +57,19 @@ function roomFor({ maxBytes = Infinity, shown }: Job, size: number): number | un
   return Math.min(maxBytes, shownBytes * SHARE_OF_SHOWN) - CUT_LABEL.length
 }
 
+const originalOf = (result: string): string | undefined => [...result.matchAll(RECALL_LINE)].at(-1)?.[1]
+
+/** The size of the last run's output, which a repeated run has to condense again. */
+export async function earlierSize({ earlier }: Job, store: RecallStore): Promise<number> {
+  const last = earlier?.at(-1) ?? ''
+  const id = originalOf(last)
+  return id ? store.sizeOf(id) : last.length
+}
+
 async function earlierRun({ earlier: visible = [] }: Job, store: RecallStore): Promise<Tailoring['earlier']> {
   const last = visible.at(-1)
   if (last === undefined) return undefined
-  const id = [...last.matchAll(RECALL_LINE)].at(-1)?.[1]
+  const id = originalOf(last)
   // If the last original is gone, there is nothing to compare with, and this run is shown in full.
   const output = id ? await store.get(id).catch(() => undefined) : last
   return output === undefined ? undefined : { output, visible }
