@@ -4,7 +4,7 @@ import type { RecallStore } from '../../src/store/recall.js'
 import type { LimitCase } from '../limits.js'
 
 /** Keeps nothing, so that the disk is no part of the figure. */
-const store: RecallStore = { put: async (text) => contentId(text), get: () => Promise.reject(), touch: async () => {} }
+const store = { put: async (text: string) => contentId(text) } as RecallStore
 
 function turn(n: number): HistoryEntry[] {
   const call = { tool: 'read', arguments: JSON.stringify({ file_path: `src/file${n}.ts` }) }
