@@ -21,9 +21,10 @@ const RUNNERS: readonly Runner[] = [
   { label: /^(#\d+) \d+\.\d+ / }, // docker build
   { label: /^([^\t]*\t[^\t]*\t|)\ufeff?\d{4}-\d\d-\d\dT[\d:]{8}\.\d{7}Z / }, // GitHub Actions
 ]
-const ANY_LABEL = new RegExp(RUNNERS.map(({ label }) => label.source).join('|'))
 const MAX_LABEL_CHARS = 200
 const MIN_LINES = 20
+/** Most output has no labels, and trying each on every line would cost a twentieth of all the work. */
+const SAMPLE_LINES = 24
 /** With fewer lines than this for each label, it is the first column of a table. */
 const MIN_LINES_EACH = 4
 const MAX_READ_ALONE = 20
@@ -33,9 +34,11 @@ type Labels = Map<Line, RegExpExecArray>
 const startOf = ({ text }: Line): string => text.slice(0, MAX_LABEL_CHARS)
 
 function labelsOf(all: Line[]): Labels | undefined {
-  const lines = all.filter((line) => ANY_LABEL.test(startOf(line)))
-  for (const { label, sign } of lines.length < MIN_LINES ? [] : RUNNERS) {
-    const labelled = lines.filter((line) => label.test(startOf(line)))
+  const stride = Math.ceil(all.length / SAMPLE_LINES)
+  const sample = all.filter((_, at) => at % stride === 0).map(startOf)
+  for (const { label, sign } of RUNNERS) {
+    if (!sample.some((start) => label.test(start))) continue
+    const labelled = all.filter((line) => label.test(startOf(line)))
     if (labelled.length < MIN_LINES || (sign && !all.some((line) => sign.test(startOf(line))))) continue
     const labels: Labels = new Map(labelled.map((line) => [line, label.exec(startOf(line))!]))
     if (labels.size >= MIN_LINES_EACH * new Set([...labels.values()].map(([, program]) => program)).size) return labels
