@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import fuzzGlob from '../fuzz/glob.fuzz.js'
 import fuzzIgnore from '../fuzz/ignore.fuzz.js'
+import { writeTree } from '../support/files.js'
 import { assertLikeRipgrep } from '../support/ripgrep.js'
 import { inScratch, openAll } from '../support/search-cases.js'
 import { buildTree, Dice, edit, query } from '../support/search-trees.js'
@@ -11,6 +12,18 @@ describe('generated cases get the answer of real ripgrep', () => {
   test('globs', async () => {
     for (const seed of seeds(80)) await fuzzGlob(seed)
   })
+
+  test.each(['{}', '{,}', '{}**', '{}**/x', 'a/**/{}', 'x{{},b}', '{}x'])(
+    'the glob %s, with its empty braces',
+    (glob) =>
+      inScratch(async (root, open) => {
+        writeTree(root, { x: '', 'a/x': '', 'a/b/x': '' })
+        const scan = await open(root, { index: false })
+        await assertLikeRipgrep([scan], 'glob', { pattern: glob })
+        writeTree(root, { '.ignore': glob })
+        await assertLikeRipgrep([scan], 'glob', { pattern: '' })
+      }),
+  )
 
   test('trees with ignore files', async () => {
     for (const seed of seeds(80)) await fuzzIgnore(seed)

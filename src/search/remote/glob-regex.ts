@@ -1,7 +1,7 @@
 // Globs as awk regexes, for what ripgrep cannot match itself: find's pattern and the deny list. They are literals in the
 // program, because BusyBox compiles any other regex at each use. Awks disagree about escapes and about bytes that are not
 // ASCII, so the regexes hold neither: they match a percent-encoded path that has a comma for each `/`.
-import { SLASH, type Token } from '../select/glob.js'
+import { EMPTY_BRACES, SLASH, type Token } from '../select/glob.js'
 import { parseGlobList } from '../select/rules.js'
 import { AWK_ENCODE } from './frame.js'
 
@@ -38,6 +38,7 @@ function tokenRegex(token: Token): string {
     case 'rest':
       return '([^%]|%..)*'
     case 'either':
+      if (token === EMPTY_BRACES) return '' // Not every awk takes `()`.
       return `(${token.branches.map((branch) => branch.map(tokenRegex).join('')).join('|')})`
   }
 }

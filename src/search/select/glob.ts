@@ -21,6 +21,8 @@ const ANY_BUT_SLASH: Token = { kind: 'class', negated: true, ranges: [[SLASH, SL
 const STAR: Token = { kind: 'star' }
 const FOLDERS: Token = { kind: 'folders' }
 const REST: Token = { kind: 'rest' }
+/** They match no text, but still keep a `**` beside them from being the start or the end of the glob. */
+export const EMPTY_BRACES: Token = { kind: 'either', branches: [[]] }
 
 export interface GlobSyntax {
   /** Reads a `[` that is never closed as itself, as ignore files do. */
@@ -63,7 +65,7 @@ class GlobParser {
       if (char === '?') tokens.push(ANY_BUT_SLASH)
       else if (char === '*') this.stars(tokens, depth)
       else if (char === '[') tokens.push(this.characterClass())
-      else if (char === '{') tokens.push(...this.alternatives(depth + 1))
+      else if (char === '{') tokens.push(this.alternatives(depth + 1))
       else if (char === '}') this.fail("unopened alternate group; missing '{' (maybe escape '}' with '[}]'?)")
       else {
         const literal = char === '\\' ? (this.chars[this.at++] ?? this.fail("dangling '\\'")) : char
@@ -78,14 +80,14 @@ class GlobParser {
   }
 
   /** An empty alternative matches nothing, so `a{,b}` is `ab`. */
-  private alternatives(depth: number): Token[] {
+  private alternatives(depth: number): Token {
     if (depth > MAX_BRACE_DEPTH) this.fail(`braces are nested more than ${MAX_BRACE_DEPTH} deep`)
     const branches: Token[][] = []
     for (;;) {
       const branch = this.sequence(depth)
-      if (branch.length > 0) branches.push(branch)
+      if (branch.some((token) => token !== EMPTY_BRACES)) branches.push(branch)
       const end = this.chars[this.at++]
-      if (end === '}') return branches.length > 0 ? [{ kind: 'either', branches }] : []
+      if (end === '}') return branches.length > 0 ? { kind: 'either', branches } : EMPTY_BRACES
       if (end === undefined) this.fail("unclosed alternate group; missing '}' (maybe escape '{' with '[{]'?)")
     }
   }
