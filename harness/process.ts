@@ -1,9 +1,10 @@
-import { spawn } from 'node:child_process'
+import spawn from 'cross-spawn'
 
 export interface RunOptions {
   cwd?: string
   env?: NodeJS.ProcessEnv
-  input?: string | Uint8Array
+  /** With null, stdin is not a pipe. */
+  input?: string | Uint8Array | null
   timeoutMs?: number
 }
 
@@ -19,12 +20,19 @@ export interface RunResult {
 export function run(program: string, args: string[], options: RunOptions = {}): Promise<RunResult> {
   const { cwd, env, input, timeoutMs = 600_000 } = options
   return new Promise((resolve, reject) => {
-    const child = spawn(program, args, { cwd, env, timeout: timeoutMs, killSignal: 'SIGKILL' })
+    const stdin = input === null ? 'ignore' : 'pipe'
+    const child = spawn(program, args, {
+      cwd,
+      env,
+      stdio: [stdin, 'pipe', 'pipe'],
+      timeout: timeoutMs,
+      killSignal: 'SIGKILL',
+    })
     const out: Buffer[] = []
     const err: Buffer[] = []
-    child.stdout.on('data', (chunk) => out.push(chunk))
-    child.stderr.on('data', (chunk) => err.push(chunk))
-    child.stdin.on('error', () => {}).end(input) // A program may exit without reading its input.
+    child.stdout!.on('data', (chunk) => out.push(chunk))
+    child.stderr!.on('data', (chunk) => err.push(chunk))
+    child.stdin?.on('error', () => {}).end(input) // A program may exit without reading its input.
     child.on('error', reject).on('close', (exitCode, signal) => {
       const stdoutBytes = Buffer.concat(out)
       resolve({ exitCode, signal, stdout: stdoutBytes.toString(), stderr: Buffer.concat(err).toString(), stdoutBytes })

@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest'
 import { run } from '../../harness/process.js'
 import { WINNOW_BIN, winnow } from '../support/cli.js'
 import { tempDir } from '../support/files.js'
+import { ON_WINDOWS } from '../support/platform.js'
 
 const cwd = tempDir({
   '.git/HEAD': '',
@@ -18,11 +19,10 @@ const cwd = tempDir({
   'build/long.txt': `${'a'.repeat(1000)}\n`,
 })
 
-const real = (args) =>
-  run('sh', ['-c', 'exec "$@" </dev/null', 'sh', rgPath, '--no-config', '--sort=path', ...args], { cwd })
+const real = (args) => run(rgPath, ['--no-config', '--sort=path', '--path-separator=/', ...args], { cwd, input: null })
 
 describe('winnow grep prints what ripgrep prints', () => {
-  it.concurrent.each([
+  it.concurrent.for([
     'needle',
     '-n -i needle',
     '-nS Needle',
@@ -69,7 +69,8 @@ describe('winnow grep prints what ripgrep prints', () => {
     '-g *.none needle',
     '(',
     '-t nope needle',
-  ])('%s', async (line) => {
+  ])('%s', async (line, { skip }) => {
+    skip(ON_WINDOWS && line.includes('always'), "ripgrep's colours differ there")
     const args = line.split(' ')
     const [ours, theirs] = await Promise.all([winnow(['grep', ...args], { cwd }), real(args)])
     expect(ours.stdoutBytes.toString('latin1')).toBe(theirs.stdoutBytes.toString('latin1'))
@@ -85,6 +86,7 @@ it('prints every match, as text or JSON, and stops quietly when the reader does'
   expect((await winnow(['grep', 'hit'], { cwd: big })).stdout.split('\n')).toHaveLength(60_001)
   const { matches, total } = JSON.parse((await winnow(['grep', '--json', 'hit'], { cwd: big })).stdout)
   expect([matches.length, total]).toEqual([60_000, 60_000])
+  if (ON_WINDOWS) return
   const piped = await run('sh', ['-c', '"$0" "$1" grep hit | head -1', process.execPath, WINNOW_BIN], { cwd: big })
   expect(piped).toMatchObject({ stdout: '0.txt:hit\n', stderr: '' })
 })
@@ -115,7 +117,7 @@ it.runIf(process.platform === 'linux').each([
   expect(result).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(message) })
 })
 
-it('uses colours, headings and line numbers on a terminal', async () => {
+it.skipIf(ON_WINDOWS)('uses colours, headings and line numbers on a terminal', async () => {
   const command = `'${process.execPath}' '${WINNOW_BIN}' grep two`
   const args = process.platform === 'linux' ? ['-qec', command, '/dev/null'] : ['-q', '/dev/null', 'sh', '-c', command]
   const { stdout } = await run('script', args, { cwd, env: { PATH: process.env.PATH, TERM: 'xterm' } })

@@ -1,5 +1,5 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, posix } from 'node:path'
 import { assertLikeRipgrep } from '../support/ripgrep.js'
 import { inScratch } from '../support/search-cases.js'
 import { Dice, FILES, glob } from '../support/search-trees.js'
@@ -12,7 +12,7 @@ export default function fuzzGlob(seed: number): Promise<void> {
     const dice = new Dice(seed)
     for (const folder of FOLDERS) mkdirSync(join(root, folder), { recursive: true })
     for (const folder of FOLDERS) {
-      const names = FILES.filter((name) => !FOLDERS.includes(join(folder, name)) && dice.oneIn(2))
+      const names = FILES.filter((name) => !FOLDERS.includes(posix.join(folder, name).toLowerCase()) && dice.oneIn(2))
       for (const name of names) writeFileSync(join(root, folder, name), '')
     }
     const scan = await open(root, { index: false })

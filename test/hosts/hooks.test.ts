@@ -1,7 +1,7 @@
+import { execSync } from 'node:child_process'
 import { readdirSync, readFileSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { run } from '../../harness/process.js'
 import { MIN_BYTES } from '../../src/condense/index.js'
 import { TESTED } from '../../src/hosts/tested.js'
 import { ledgerFile } from '../../src/store/ledger/record.js'
@@ -9,6 +9,7 @@ import { recallFolders } from '../../src/store/recall.js'
 import { WINNOW_BIN, winnow } from '../support/cli.js'
 import { tempDir } from '../support/files.js'
 import { LOG_ERROR, serviceLog } from '../support/logs.js'
+import { ON_WINDOWS } from '../support/platform.js'
 
 const LOG = serviceLog(20_000)
 const newHome = () => ({ WINNOW_HOME: join(tempDir(), "it's a home") })
@@ -36,8 +37,13 @@ const commandIn = (text) =>
     .split('\n')
     .at(-1)
     .replace(/^.*?: /, '')
-/** With no PATH and no WINNOW_HOME, as a client's shell may have. */
-const inBareShell = async (command) => (await run('/bin/sh', ['-c', command], { env: { PATH: '' } })).stdout
+/** With no PATH and no WINNOW_HOME, as a client's shell may have. On Windows the command relies on both. */
+const inBareShell = (command, env) =>
+  execSync(command, {
+    env: ON_WINDOWS ? { ...process.env, ...env } : { PATH: '' },
+    encoding: 'utf8',
+    maxBuffer: Infinity,
+  })
 const statsOf = async (env) => JSON.parse((await winnow(['stats', '--json'], { env })).stdout)
 
 describe('winnow hook claude', () => {
@@ -52,11 +58,11 @@ describe('winnow hook claude', () => {
       },
     })
     expect(stdout).toContain(LOG_ERROR)
-    expect(await inBareShell(commandIn(stdout))).toBe(LOG)
+    expect(inBareShell(commandIn(stdout), env)).toBe(LOG)
     expect(await hook('claude', claudeEvent({ stdout: LOG }, commandIn(stdout)), env)).toBeUndefined()
   })
 
-  test('names plain winnow only if the one on PATH is this copy', async () => {
+  test.skipIf(ON_WINDOWS)('names plain winnow only if the one on PATH is this copy', async () => {
     const [own, other] = [tempDir(), tempDir({ winnow: '' })]
     symlinkSync(WINNOW_BIN, join(own, 'winnow'))
     const named = async (PATH) =>
@@ -72,7 +78,7 @@ describe('winnow hook claude', () => {
     expect(output).not.toHaveProperty('persistedOutputPath')
     expect(output.stdout).toContain(LOG_ERROR)
     expect((await statsOf(env)).features.condense.savedTokens).toBeLessThan(1000)
-    expect(await inBareShell(commandIn(output.stdout))).toBe(whole)
+    expect(inBareShell(commandIn(output.stdout), env)).toBe(whole)
 
     const gone = claudeEvent({ stdout: whole.slice(0, 30_000), persistedOutputPath: `${persistedOutputPath}.gone` })
     expect((await claudeOutput(gone)).stdout).toContain('had already cut')
@@ -114,10 +120,11 @@ describe('winnow hook codex', () => {
     const record = (id, exit_code) =>
       JSON.stringify({ payload: { item: { type: 'CommandExecution', id, aggregated_output: LOG, exit_code } } })
     const transcript_path = join(tempDir({ log: `${record('call_1', 3)}\n${record('call_10', 0)}\n` }), 'log')
-    const answer = await hook('codex', shellEvent(cut, './serve', { transcript_path }))
+    const env = newHome()
+    const answer = await hook('codex', shellEvent(cut, './serve', { transcript_path }), env)
     expect(answer).toEqual({ continue: false, stopReason: expect.stringMatching(/^Process exited with code 3\n/) })
     expect(answer.stopReason).toContain(LOG_ERROR)
-    expect(await inBareShell(commandIn(answer.stopReason))).toBe(LOG)
+    expect(inBareShell(commandIn(answer.stopReason), env)).toBe(LOG)
   })
 
   test('without a transcript, says what it does not know', async () => {
@@ -134,14 +141,14 @@ describe('winnow hook codex', () => {
     await hook('codex', shellEvent(LOG, command), env)
     const cost = atFirst - (await saved())
     expect(cost).toBeGreaterThan(5000)
-    await hook('codex', shellEvent(await inBareShell(command), command), env)
+    await hook('codex', shellEvent(inBareShell(command, env), command), env)
     expect(await saved()).toBe(atFirst - 2 * cost)
   })
 
   test('a recall in a sandbox is counted although the user has made the same one earlier', async () => {
     const env = newHome()
     const command = commandIn((await hook('codex', shellEvent(LOG), env)).stopReason)
-    await inBareShell(command)
+    inBareShell(command, env)
     const file = ledgerFile(env.WINNOW_HOME, new Date())
     writeFileSync(file, readFileSync(file, 'utf8').replace(/"at":\d+/g, `"at":${Date.now() - 600_000}`))
     await hook('codex', shellEvent(LOG, command), env)
@@ -171,7 +178,7 @@ describe.each(['claude', 'codex'])('rules in %s', (client) => {
     for (const rule of rules) await winnow(['rule', rule], { env, cwd })
     const text = (await hook(client, start(cwd), env)).hookSpecificOutput.additionalContext
     expect(Buffer.byteLength(text)).toBeLessThanOrEqual(10_000)
-    const rest = await inBareShell(commandIn(text))
+    const rest = inBareShell(commandIn(text), env)
     expect(rules.map((rule) => [text.includes(rule), rest.includes(rule)])).toEqual([
       [true, false],
       [false, true],
@@ -187,7 +194,7 @@ test('a session that is resumed counts as live, so its originals are spared', as
   for (const name of readdirSync(conversations)) utimesSync(join(conversations, name), 0, 0)
   await hook('claude', { hook_event_name: 'SessionStart', source: 'resume', session_id: 's1', cwd: tempDir() }, env)
   await winnow(['purge'], { env })
-  expect(await inBareShell(commandIn(stdout))).toBe(LOG)
+  expect(inBareShell(commandIn(stdout), env)).toBe(LOG)
 })
 
 test('doctor calls tested the versions that the fixtures pin', () => {

@@ -11,6 +11,7 @@ import { ledgerFile, ledgerFolder, parseRecord } from '../../src/store/ledger/re
 import { summarize } from '../../src/store/ledger/summarize.js'
 import { openLedger } from '../../src/store/ledger.js'
 import { tempDir } from '../support/files.js'
+import { ON_WINDOWS } from '../support/platform.js'
 
 const ID = '0123456789abcdef'
 const CALL = { feature: 'condense', conversation: 'a', program: 'npm', before: 1000, after: 100 }
@@ -91,6 +92,7 @@ describe('the files', () => {
     ledger.record({ ...CALL, conversation: '/secret/path' })
     expect(JSON.parse(readFileSync(file, 'utf8')).v).toBe(1)
     expect(readFileSync(file, 'utf8')).not.toContain('secret')
+    if (ON_WINDOWS) return
     expect([file, ledgerFolder(home)].map((path) => statSync(path).mode & 0o077)).toEqual([0, 0])
   })
 

@@ -1,7 +1,9 @@
 // Puts a workspace query to real ripgrep, and returns the answer in the workspace's shape.
+
 import assert from 'node:assert/strict'
 import { spawnSync } from 'node:child_process'
 import { rgPath } from '@vscode/ripgrep'
+import { withSlashes } from './platform.js'
 
 function run(root: string, args: string[], { path, hidden, noIgnore, globs = [], types = [] }) {
   const flags = [
@@ -33,7 +35,7 @@ function ripgrepGrep(root: string, query) {
     if (type === 'begin') lines = new Map()
     if (type !== 'match' && type !== 'context') continue
     lines.set(data.line_number, decoded(data.lines).replace(/\r?\n$/, ''))
-    if (type === 'match') matches.push({ path: decoded(data.path), lineNumber: data.line_number, lines })
+    if (type === 'match') matches.push({ path: withSlashes(decoded(data.path)), lineNumber: data.line_number, lines })
   }
   const page = matches.slice(offset, offset + limit).map(({ path, lineNumber, lines }) => {
     const from = (first) =>
@@ -52,7 +54,7 @@ function ripgrepGlob(root: string, query) {
     globs: [`${pattern}`, ...globs],
   })
   if (code) return { code }
-  const paths = stdout.split('\0').slice(0, -1)
+  const paths = withSlashes(stdout).split('\0').slice(0, -1)
   return { paths: paths.slice(offset, offset + limit), total: paths.length }
 }
 

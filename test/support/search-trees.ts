@@ -1,4 +1,5 @@
 // Generated trees, ignore files, queries and edits. They draw on few names and words, so that rules and patterns bite.
+
 import {
   appendFileSync,
   existsSync,
@@ -12,6 +13,7 @@ import {
   writeFileSync,
 } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { ON_WINDOWS, withSlashes } from './platform.js'
 
 export class Dice {
   constructor(private state: number) {}
@@ -44,12 +46,12 @@ export const FILES = [
   'a b',
   'a ',
   'a\nb',
-]
+].filter((name) => !(ON_WINDOWS && /[*\\\n]|[. ]$/.test(name)))
 const GLOB_PARTS = split(
   `a a b x ab src .h .x é .ts .py . * * * ? ** **/ **/ /** /**/ / / / [ab] [!a] [^.] [a-c] {a,b} {x,*.ts} {a/b,src/**} {,a} {a,{b,x}}`,
 )
 const GLOB_NOISE = [
-  ...split(String.raw`[ ] { } , - ! # \ \* \[ \! \# [] []] [a-] [b-a] [é] [/] [a-c-e] ***`),
+  ...split(String.raw`[ ] { } , - ! # \ \* \[ \! \# [] []] [a-] [b-a] [é] [/] [a-c-e] *** {} {,}`),
   ' ',
   '\\ ',
   '\t',
@@ -142,7 +144,7 @@ export function buildTree(dice: Dice, top: string) {
 }
 
 function target(dice: Dice, root: string) {
-  const path = dice.pick(entries(root)) ?? 'missing'
+  const path = withSlashes(dice.pick(entries(root)) ?? 'missing')
   if (!existsSync(join(root, path))) return 'missing'
   const near = dirname(path)
   return dice.pick([

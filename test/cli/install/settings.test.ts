@@ -5,6 +5,7 @@ import { afterEach, describe, expect, test, vi } from 'vitest'
 import { changeHost } from '../../../src/cli/install/hosts.js'
 import { WINNOW_BIN, winnow } from '../../support/cli.js'
 import { tempDir, writeTree } from '../../support/files.js'
+import { ON_WINDOWS, withSlashes } from '../../support/platform.js'
 
 const FILES = {
   pi: '.pi/agent/settings.json',
@@ -72,7 +73,7 @@ describe.each(Object.entries(FILES))('%s', (host, path) => {
     'installs once into a file with %s, and uninstall restores its bytes',
     async (_, saved) => {
       const file = join(scratchHome({ [path]: saved }), path)
-      expect(await change('install', host, '--dry-run')).toContain(ROOT)
+      expect(withSlashes(await change('install', host, '--dry-run'))).toContain(withSlashes(ROOT))
       expect(readFileSync(file)).toEqual(Buffer.from(saved))
       expect(await change('install', host)).toMatch(/^\+.*Installed\./ms)
       const installed = readFileSync(file)
@@ -121,7 +122,12 @@ describe.each(Object.entries(FILES))('%s', (host, path) => {
 test('hooks join those that are there, with no permission rule', async () => {
   const file = join(scratchHome({ [FILES.claude]: pretty(2) }), FILES.claude)
   await change('install', 'claude')
-  const hooks = [{ type: 'command', command: expect.stringContaining(`${WINNOW_BIN} hook claude`) }]
+  const hooks = [
+    {
+      type: 'command',
+      command: expect.stringContaining(`${ON_WINDOWS ? `${withSlashes(WINNOW_BIN)}"` : WINNOW_BIN} hook claude`),
+    },
+  ]
   const PostToolUse = [...USED.hooks.PostToolUse, { matcher: 'Bash', hooks }]
   expect(readFileSync(file, 'utf8')).toBe(`${JSON.stringify(settingsIn(file), null, 2)}\n`)
   expect(settingsIn(file)).toEqual({ ...USED, hooks: { PostToolUse, SessionStart: [{ hooks }] } })
@@ -150,7 +156,7 @@ test('links and the file mode survive', async () => {
   linkSync(join(home, FILES.codex), join(home, 'dotfiles/codex.json'))
   await change('install', 'claude')
   await change('install', 'codex')
-  expect([lstatSync(link).isSymbolicLink(), statSync(target).mode & 0o777]).toEqual([true, 0o664])
+  expect([lstatSync(link).isSymbolicLink(), statSync(target).mode & 0o777]).toEqual([true, ON_WINDOWS ? 0o666 : 0o664])
   for (const name of ['claude', 'codex'])
     expect(settingsIn(join(home, `dotfiles/${name}.json`))).toHaveProperty('hooks')
 })
@@ -167,7 +173,7 @@ test.each([
   writeTree(home, { [`else where/${path}`]: '{}' })
   const { exitCode } = await winnow(['install', host], { env: { [variable]: join(home, 'else where') } })
   expect(exitCode).toBe(0)
-  expect(readFileSync(join(home, 'else where', path), 'utf8')).toContain(ROOT)
+  expect(withSlashes(readFileSync(join(home, 'else where', path), 'utf8'))).toContain(withSlashes(ROOT))
   expect(existsSync(join(home, FILES[host]))).toBe(false)
 })
 

@@ -7,6 +7,7 @@ import { ROOT } from '../../../harness/paths.js'
 import { run } from '../../../harness/process.js'
 import { openWorkspace } from '../../../src/search/index.js'
 import { tempDir, writeTree } from '../../support/files.js'
+import { ON_WINDOWS } from '../../support/platform.js'
 import { inScratch, MODES, openAll } from '../../support/search-cases.js'
 
 afterEach(() => vi.restoreAllMocks())
@@ -68,7 +69,8 @@ describe('a thread that crashes', () => {
     }))
 })
 
-test('files and folders that vanish during a search are simply not there', () =>
+// Windows does not delete a folder while a search has it open.
+test.skipIf(ON_WINDOWS)('files and folders that vanish during a search are simply not there', () =>
   inScratch(async (root, open) => {
     const churn = Object.fromEntries(Array.from({ length: 200 }, (_, i) => [`churn/${i % 20}/${i}`, 'needle too']))
     writeTree(root, { a: 'needle', z: 'needle' })
@@ -84,7 +86,8 @@ test('files and folders that vanish during a search are simply not there', () =>
       for (const result of await Promise.all(globs))
         expect(result).toMatchObject({ paths: expect.arrayContaining(['a', 'z']), skipped: [] })
     }
-  }))
+  }),
+)
 
 test.runIf(process.platform === 'linux')('find reports a folder whose path is too long, as grep does', () =>
   inScratch(async (root, open) => {
@@ -153,15 +156,13 @@ describe('in a process of its own', () => {
       cwd: tempDir(),
       timeoutMs: 60_000,
     })
-    expect(stdout).toBe('UNAVAILABLE A search thread stopped: broken\n')
+    expect(stdout).toBe('UNAVAILABLE A search thread stopped: broken. Search again, or in a smaller folder.\n')
   })
 
-  test.runIf(process.platform !== 'win32')(
-    'what cannot be read is listed as skipped, from the moment it is so',
-    async () => {
-      const cwd = tempDir()
-      chmodSync(cwd, 0o777)
-      const body = `if (process.getuid() === 0) process.setuid(65534) // Root can read anything.
+  test.runIf(!ON_WINDOWS)('what cannot be read is listed as skipped, from the moment it is so', async () => {
+    const cwd = tempDir()
+    chmodSync(cwd, 0o777)
+    const body = `if (process.getuid() === 0) process.setuid(65534) // Root can read anything.
       const fs = await import('node:fs')
       fs.mkdirSync('root/folder', { recursive: true })
       for (const file of ['open', 'shut', 'folder/file']) fs.writeFileSync('root/' + file, 'needle')
@@ -173,17 +174,16 @@ describe('in a process of its own', () => {
         for (const workspace of workspaces) answers.push(await workspace.grep({ pattern: 'needle' }))
       }
       console.log(JSON.stringify(answers.map(({ total, skipped }) => ({ total, skipped }))))`
-      const { stdout, stderr } = await run(
-        process.execPath,
-        ['-e', script(join(copyOfPackage(), 'dist/index.js'), body)],
-        { cwd },
-      )
-      expect(stderr).toBe('')
-      const skipped = ['folder', 'shut'].map((path) => ({ path, reason: 'permission denied (EACCES)' }))
-      expect(JSON.parse(stdout)).toEqual([
-        ...Array(4).fill({ total: 1, skipped }),
-        ...Array(4).fill({ total: 3, skipped: [] }),
-      ])
-    },
-  )
+    const { stdout, stderr } = await run(
+      process.execPath,
+      ['-e', script(join(copyOfPackage(), 'dist/index.js'), body)],
+      { cwd },
+    )
+    expect(stderr).toBe('')
+    const skipped = ['folder', 'shut'].map((path) => ({ path, reason: 'permission denied (EACCES)' }))
+    expect(JSON.parse(stdout)).toEqual([
+      ...Array(4).fill({ total: 1, skipped }),
+      ...Array(4).fill({ total: 3, skipped: [] }),
+    ])
+  })
 })
