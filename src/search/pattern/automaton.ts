@@ -4,7 +4,7 @@ import { unicodeWordRanges } from './classes.js'
 import { UNICODE_LOOKS } from './looks.js'
 import { tooLarge } from './messages.js'
 import { type Automaton, Op, TRIE_END } from './program.js'
-import type { CharClass, Tree } from './tree.js'
+import { type CharClass, minBytes, type Tree } from './tree.js'
 import { type Trie, trieOf } from './utf8-trie.js'
 
 const MAX_INSTRUCTIONS = 500_000
@@ -70,8 +70,8 @@ class Builder {
       const loop = optional(next)
       entry = this.emit(body, loop)
       this.code[loop + (greedy ? 1 : 2)] = entry
-      // `x*` becomes `(x+)?`, which keeps Rust's order of preference when `x` can match nothing.
-      if (min === 0) return optional(entry)
+      // As in Rust, `x*` becomes `(x+)?` only when `x` can match nothing. The shape decides which match is preferred.
+      if (min === 0) return minBytes(body) > 0 ? loop : optional(entry)
       copies--
     } else for (let i = min; i < max; i++) entry = optional(this.emit(body, entry))
     for (let i = 0; i < copies; i++) entry = this.emit(body, entry)

@@ -45,7 +45,7 @@ function checkedPatterns(pattern: string | string[]): string[] {
     const message = `The pattern has ${length} characters, and the limit is ${MAX_PATTERN_LENGTH}. Split it into several searches.`
     throw new SearchError('LIMIT_EXCEEDED', message)
   }
-  return patterns.map((text) => text.toWellFormed())
+  return [...new Set(patterns)].map((text) => text.toWellFormed())
 }
 
 function wholeWord(tree: Tree): Tree {

@@ -89,3 +89,8 @@ it('takes the leftmost match when a long alternative holds a short one', () => {
     [2, 87],
   ])
 })
+
+// Found by fuzzing. ripgrep 15 reports each `_` on its own, though the regex's leftmost match is the long one.
+it('takes the leftmost match when an optional start holds the text that must follow it', () => {
+  expect(matchSpans(compilePattern({ pattern: '(?:a_b_c|)_\\B' }), Buffer.from('xa_b_c_d'))).toEqual([[1, 7]])
+})

@@ -25,6 +25,8 @@ describe('the scanner answers as ripgrep does', () => {
 
   it.each([
     { pattern: '' },
+    { pattern: ['a', 'a', '(?=b)'] },
+    { pattern: '(?-u)(?U:.*|)*\\>' },
     { pattern: '', word: true },
     { pattern: 'foo', word: true },
     { pattern: '-', word: true },
