@@ -14,6 +14,9 @@ export class RustSyntaxError extends Error {}
  */
 const MAX_PARSER_BYTES = 8 << 20
 
+/** V8 starts a full collection once buffers have grown by this much. */
+const COLLECTION_BYTES = 64 << 20
+
 interface Parser {
   RRegex: typeof RRegex
   __wasm: { memory: WebAssembly.Memory }
@@ -35,9 +38,25 @@ function loadParser(): Parser {
   }
 }
 
+/**
+ * A search thread makes little other lasting garbage, so eight old parsers would pile up before it collects. A buffer
+ * that is never written costs no memory, and counts towards the next collection all the same.
+ */
+function hastenCollection(): void {
+  try {
+    new ArrayBuffer(COLLECTION_BYTES)
+  } catch {
+    // There is no address space for it. The old parser goes at the usual time.
+  }
+}
+
 /** Parses `pattern`. A group whose name is a key of `standIns` is replaced by that tree. */
 export function rustSyntax(pattern: string, standIns?: Map<string, Tree>): Tree {
-  if (!parser || parser.__wasm.memory.buffer.byteLength > MAX_PARSER_BYTES) parser = loadParser()
+  if (parser && parser.__wasm.memory.buffer.byteLength > MAX_PARSER_BYTES) {
+    parser = undefined
+    hastenCollection()
+  }
+  parser ??= loadParser()
   let regex: RRegex
   try {
     regex = new parser.RRegex(pattern)
