@@ -20,8 +20,9 @@ await openWorkspace({ root: tmpdir(), index: false })
  */
 export async function inScratch(body: (top: string, open) => Promise<void>) {
   const top = realpathSync(mkdtempSync(join(tmpdir(), 'winnow-search-')))
-  const saved = { HOME: process.env.HOME, XDG_CONFIG_HOME: process.env.XDG_CONFIG_HOME ?? '' }
-  Object.assign(process.env, { HOME: join(top, 'home'), XDG_CONFIG_HOME: '' })
+  const { HOME = '', USERPROFILE = '', XDG_CONFIG_HOME = '' } = process.env
+  const saved = { HOME, USERPROFILE, XDG_CONFIG_HOME }
+  Object.assign(process.env, { HOME: join(top, 'home'), USERPROFILE: join(top, 'home'), XDG_CONFIG_HOME: '' })
   const opened = []
   const open = async (root: string, options = {}) => {
     const workspace = await openWorkspace({ root, ...options })
