@@ -1,4 +1,5 @@
 /** Decides what is left whole: files that were read, whose bytes an edit will be matched against, and machine formats. */
+import { WHOLE_MATCHES_CHARS } from './recognisers/matches.js'
 
 const READER = /^(?:cat|bat|batcat|head|tail|nl|less|more|sed|awk|type|get-content|gc)$/i
 /** Programs that pass on lines of their input. */
@@ -18,14 +19,12 @@ const CODE_LINE =
 
 /** Past this, a host would cut the middle out of the text, so a guess that it is source no longer protects it. */
 const GUESS_LIMIT = 48_000
-/** Every match in a source file was asked for, and up to this size all are shown. */
-const MATCHES_LIMIT = 12_000
 const COMMAND_LIMIT = 20_000
 
 export function mustStayExact(command: string, output: string): boolean {
   if (hasNulSeparators(output)) return true
   const pipelines = pipelinesOf(command).filter((stages) => !QUIET.test(stages[0]![0]!))
-  if (output.length <= MATCHES_LIMIT && pipelines.length > 0 && pipelines.every(searchesSource)) return true
+  if (output.length <= WHOLE_MATCHES_CHARS && pipelines.length > 0 && pipelines.every(searchesSource)) return true
   const exact = pipelines.filter((stages) => isMachineFormat(stages) || readsSource(stages, output))
   if (exact.length > 0 && exact.length === pipelines.length) return true
   return output.length <= GUESS_LIMIT && (exact.length > 0 || shareOfLines(output, CODE_LINE) > 0.5)

@@ -8,7 +8,8 @@ const SEARCH = /(?:^|[;&(\n]|xargs(?: -\S+)*|-exec) ?(?:git )?(?:[ef]?grep|rg|ag
 const MATCH = /^((?:[A-Za-z]:(?=\\))?[^\s:]{0,300}[./][^\s:]{0,100}|[A-Z]\w{3,20}):(?:(\d+):)?/
 const CONTEXT = /^(?:--$|[^\s:]{1,300}-\d+-)/
 
-const WHOLE_CHARS = 12_000
+/** Up to this size, every match is shown. */
+export const WHOLE_MATCHES_CHARS = 12_000
 const SHOWN_CHARS = 7000
 const NAMED_CHARS = 6000
 /** A longer match is in a minified file. */
@@ -27,7 +28,7 @@ export const recogniseMatches: Recogniser = (lines, { command }) => {
     const all = run.map(({ line }) => line)
     const matches = run.filter(({ path }) => path)
     // Matches in logs are lines of a log, and the general path knows best what is odd among those.
-    if (sizeOf(all) <= WHOLE_CHARS) all.forEach(show)
+    if (sizeOf(all) <= WHOLE_MATCHES_CHARS) all.forEach(show)
     else if (matches.some(({ path }) => !/\.(?:log|jsonl)\b/.test(path))) foldMatches(matches, all)
   }
 }
