@@ -3,10 +3,10 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { encode } from 'gpt-tokenizer'
-import { installDsh } from '../harness/dsh/installation.js'
-import { contextWindow, type Played, play } from '../harness/dsh/play.js'
-import { promptText, type Step } from '../harness/model.js'
 import { dueRules, dueState, skillCaution } from '../src/memory/index.js'
+import { installDsh } from '../test/harness/dsh/installation.js'
+import { contextWindow, type Played, play } from '../test/harness/dsh/play.js'
+import { promptText, type Step } from '../test/harness/model.js'
 
 const COMPACTIONS = 5
 const TARGET_MS = 50

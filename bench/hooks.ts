@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process'
 import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { distFile } from '../src/config/package.js'
+import { distFile } from '../src/base/package.js'
 import { changeProjectRules } from '../src/memory/project-rules.js'
 
 const ROUNDS = Number(process.argv[2] ?? 30)

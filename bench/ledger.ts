@@ -3,13 +3,13 @@ import assert from 'node:assert/strict'
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { ROOT } from '../harness/paths.js'
-import { runOk } from '../harness/process.js'
+import { ROOT } from '../scripts/paths.js'
+import { contentId } from '../src/base/content-id.js'
 import { loadSettings } from '../src/config/load.js'
-import { contentId } from '../src/store/content-id.js'
 import { followSavings } from '../src/store/ledger/follow.js'
 import { ledgerFile, ledgerFolder } from '../src/store/ledger/record.js'
 import { openLedger } from '../src/store/ledger.js'
+import { runOk } from '../test/harness/process.js'
 
 const RECORDS = Number(process.argv[2] ?? 1_000_000)
 const DAYS = 100

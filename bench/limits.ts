@@ -4,7 +4,7 @@ import { mkdtempSync, readdirSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { runOk } from '../harness/process.js'
+import { runOk } from '../test/harness/process.js'
 
 export interface LimitCase {
   name: string

@@ -3,8 +3,8 @@ import { appendFileSync, mkdtempSync, rmSync, statSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { monitorEventLoopDelay } from 'node:perf_hooks'
-import { createRuntime } from '../src/tools/runtime.js'
-import { shorten } from '../src/tools/shorten.js'
+import { createRuntime } from '../src/conversation/runtime.js'
+import { shorten } from '../src/conversation/shorten.js'
 
 const ERROR = 'ERROR payment-worker: ledger row 48213 violates constraint fk_account'
 

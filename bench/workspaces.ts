@@ -5,9 +5,9 @@ import { tmpdir } from 'node:os'
 import { delimiter, dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { rgPath } from '@vscode/ripgrep'
-import { ensureFixture } from '../harness/fixtures.js'
-import { run } from '../harness/process.js'
 import { type FileSystem, openWorkspace, rgCommand, type Shell } from '../src/index.js'
+import { ensureFixture } from '../test/harness/fixtures.js'
+import { run } from '../test/harness/process.js'
 
 const FILES = Number(process.argv[2] ?? 2000)
 const ROUNDS = 7

@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process'
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { ROOT } from '../harness/paths.js'
 import { bundle, DIST } from './bundle.js'
+import { ROOT } from './paths.js'
 
 rmSync(DIST, { recursive: true, force: true })
 await bundle()

@@ -3,10 +3,10 @@
 import { chmodSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { type BuildOptions, build } from 'esbuild'
-import { CACHE, ROOT } from '../harness/paths.js'
 import { LAZY_BUILTINS, SDK_ZOD } from './bundle-plugins.js'
 import { compileKernels } from './kernels.js'
 import { licenceNotices } from './notices.js'
+import { CACHE, ROOT } from './paths.js'
 
 export const DIST = join(ROOT, 'dist')
 

@@ -3,7 +3,7 @@
 // Linux only, and not part of CI: the clients take about 1 GB. They run in a network namespace that has only loopback.
 import { spawnSync } from 'node:child_process'
 import { networkInterfaces } from 'node:os'
-import { ensureFixture, toolchain } from '../harness/fixtures.js'
+import { ensureFixture, toolchain } from '../test/harness/fixtures.js'
 import { bundle } from './bundle.js'
 import { checkClaude } from './clients/claude.js'
 import { checkCodex } from './clients/codex.js'

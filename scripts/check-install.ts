@@ -5,8 +5,8 @@ import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { ROOT } from '../harness/paths.js'
-import { runOk } from '../harness/process.js'
+import { runOk } from '../test/harness/process.js'
+import { ROOT } from './paths.js'
 
 const PROGRAM = `
 import { condense, createToolIndex, openWorkspace, type Match } from 'agent-winnow'

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { ROOT } from '../../harness/paths.js'
+import { ROOT } from '../../scripts/paths.js'
 
 export interface Case {
   name: string

@@ -1,7 +1,7 @@
 // Condenses one generated output with the built package and prints its figures. A process each, for the peak memory.
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { ROOT } from '../../harness/paths.js'
+import { ROOT } from '../../scripts/paths.js'
 import { SHAPES } from './shapes.js'
 
 const { condense } = await import(pathToFileURL(join(ROOT, 'dist/index.js')).href)

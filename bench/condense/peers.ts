@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { ensureFixture } from '../../harness/fixtures.js'
+import { ensureFixture } from '../../test/harness/fixtures.js'
 import type { Case } from './corpus.js'
 
 export type Method = (input: Case) => string | Promise<string>

@@ -1,6 +1,6 @@
 // The scripted model. It does a task's acts in order, and takes the extra turns that a real model would need on the
 // host at hand: to look up a tool that is not declared, and to fetch a fact that was cut from a result.
-import { type ChatBody, lastResult, type ModelRequest, type ScriptedCall, type Step } from '../../harness/model.js'
+import { type ChatBody, lastResult, type ModelRequest, type ScriptedCall, type Step } from '../../test/harness/model.js'
 import type { Act, Fact } from './task.js'
 
 export interface Turn {

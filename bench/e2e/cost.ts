@@ -1,5 +1,5 @@
 // What a conversation's requests come to under a modelled prefix cache, which holds every earlier request.
-import { type ChatBody, type ChatMessage, sharedPrefixLength } from '../../harness/model.js'
+import { type ChatBody, type ChatMessage, sharedPrefixLength } from '../../test/harness/model.js'
 import type { Counter } from '../tokens/tokenizers.js'
 
 export interface Usage {

@@ -1,7 +1,7 @@
 import { cpSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
-import { ensureFixture } from '../../harness/fixtures.js'
-import { runOk } from '../../harness/process.js'
+import { ensureFixture } from '../../test/harness/fixtures.js'
+import { runOk } from '../../test/harness/process.js'
 
 const DATE = '2026-01-15T12:00:00Z'
 const NAME = 'Benchmark'

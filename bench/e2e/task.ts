@@ -1,5 +1,5 @@
 // What a task is made of. A task says what the agent wants; `agent.ts` turns that into calls for the host at hand.
-import type { ScriptedCall } from '../../harness/model.js'
+import type { ScriptedCall } from '../../test/harness/model.js'
 
 /** Something that the agent must learn from a result in order to go on as it does. */
 export interface Fact {

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict'
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { Gateway } from '../../src/hosts/mcp/gateway/gateway.js'
-import { textOf } from '../../src/hosts/mcp/gateway/results.js'
-import { readServersFile } from '../../src/hosts/mcp/gateway/servers-file.js'
-import { createRuntime } from '../../src/tools/runtime.js'
+import { createRuntime } from '../../src/conversation/runtime.js'
+import { Gateway } from '../../src/gateway/gateway.js'
+import { textOf } from '../../src/gateway/results.js'
+import { readServersFile } from '../../src/gateway/servers-file.js'
 import type { LimitCase } from '../limits.js'
 
 /** Lists as many tools as its first argument says, 100 a page. Each returns a log of as many bytes as its second. */

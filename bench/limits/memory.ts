@@ -1,5 +1,5 @@
+import { contentId } from '../../src/base/content-id.js'
 import { cutFirstMessage, evictHistory, type HistoryEntry } from '../../src/memory/index.js'
-import { contentId } from '../../src/store/content-id.js'
 import type { RecallStore } from '../../src/store/recall.js'
 import type { LimitCase } from '../limits.js'
 

@@ -1,6 +1,6 @@
-import { invocationsOf } from '../../src/condense/command.js'
-import { guard } from '../../src/condense/rewrite/guard.js'
+import { invocationsOf } from '../../src/base/command.js'
 import { condenseFor } from '../../src/condense/tailor.js'
+import { guard } from '../../src/rewrite/guard.js'
 import type { LimitCase } from '../limits.js'
 
 /** A test run in which every tenth test, from the one numbered `first`, fails. */

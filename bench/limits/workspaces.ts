@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs'
 import { delimiter, dirname, join } from 'node:path'
 import { rgPath } from '@vscode/ripgrep'
-import { run } from '../../harness/process.js'
 import { openWorkspace, type Shell } from '../../src/index.js'
+import { run } from '../../test/harness/process.js'
 import type { LimitCase } from '../limits.js'
 
 const env = { ...process.env, PATH: `${dirname(rgPath)}${delimiter}${process.env.PATH}` }

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process'
 import { appendFileSync, cpSync, mkdtempSync, readdirSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { ROOT } from '../../harness/paths.js'
+import { ROOT } from '../../scripts/paths.js'
 
 export type State = 'clean' | 'three edits' | 'forty edits' | 'merging'
 

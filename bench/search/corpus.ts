@@ -2,8 +2,8 @@ import { cpSync, mkdtempSync, readFileSync, realpathSync, rmSync, statSync } fro
 import { tmpdir } from 'node:os'
 import { extname, join } from 'node:path'
 import { rgPath } from '@vscode/ripgrep'
-import { ROOT } from '../../harness/paths.js'
-import { runOk } from '../../harness/process.js'
+import { ROOT } from '../../scripts/paths.js'
+import { runOk } from '../../test/harness/process.js'
 
 const SMALL_FOLDER_FILES = 200
 /** Leaves out compiled programs and generated data, which a source tree has few of. */

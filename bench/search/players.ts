@@ -4,9 +4,9 @@ import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { rgPath } from '@vscode/ripgrep'
 import { buildSync } from 'esbuild'
-import { ensureFixture } from '../../harness/fixtures.js'
-import { CACHE, ROOT } from '../../harness/paths.js'
+import { CACHE, ROOT } from '../../scripts/paths.js'
 import type { LocalOptions } from '../../src/search/index.js'
+import { ensureFixture } from '../../test/harness/fixtures.js'
 import type { Probe, Question, Timing } from './questions.js'
 
 const CONTENDER = join(CACHE, 'search-contender.mjs')

@@ -2,7 +2,7 @@
 // Patterns, queries and outputs differ from round to round, so that a cache without a bound would show.
 import { appendFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import type { ModelRequest, ScriptedCall, Step } from '../../harness/model.js'
+import type { ModelRequest, ScriptedCall, Step } from '../../test/harness/model.js'
 
 export const CALLS_PER_ROUND = 10
 export const ROUNDS_PER_CONVERSATION = 10

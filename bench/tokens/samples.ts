@@ -2,7 +2,7 @@
 // were among the texts for the two prices of Chinese characters.
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { ROOT } from '../../harness/paths.js'
+import { ROOT } from '../../scripts/paths.js'
 
 const SAMPLE_LENGTH = 40_000
 

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base'
-import { ensureFixture } from '../../harness/fixtures.js'
+import { ensureFixture } from '../../test/harness/fixtures.js'
 
 export type Counter = (text: string) => number
 

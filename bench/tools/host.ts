@@ -1,7 +1,7 @@
-import { type Dsh, installDsh } from '../../harness/dsh/installation.js'
-import { play } from '../../harness/dsh/play.js'
-import { type ChatBody, promptText, sharedPrefixLength } from '../../harness/model.js'
 import { type CatalogTool, splitName } from '../../src/catalog/index.js'
+import { type Dsh, installDsh } from '../../test/harness/dsh/installation.js'
+import { play } from '../../test/harness/dsh/play.js'
+import { type ChatBody, promptText, sharedPrefixLength } from '../../test/harness/model.js'
 import { percent, printTable, whole } from './table.js'
 
 function pluginFor(tools: readonly CatalogTool[]): string {

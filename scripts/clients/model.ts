@@ -1,5 +1,5 @@
 // A scripted model on loopback that speaks each client's wire format, as far as one shell call or one text needs.
-import { type ModelServer, type StreamEvent, serveModel } from '../../harness/model-server.js'
+import { type ModelServer, type StreamEvent, serveModel } from '../../test/harness/model-server.js'
 
 /** A shell command to call, or the text that ends the turn. `tokens` is the prompt size to report. */
 export type Reply = ({ command: string } | { text: string }) & { tokens?: number }

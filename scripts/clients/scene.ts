@@ -1,9 +1,9 @@
 // A scratch home, a project, a clean environment and a model for one client.
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { ensureFixture, toolchain } from '../../harness/fixtures.js'
-import { ROOT } from '../../harness/paths.js'
-import { runOk } from '../../harness/process.js'
+import { ensureFixture, toolchain } from '../../test/harness/fixtures.js'
+import { runOk } from '../../test/harness/process.js'
+import { ROOT } from '../paths.js'
 import { type Model, startModel } from './model.js'
 
 export const RULE = 'Never push to main'

@@ -1,8 +1,8 @@
 // A client for an OpenAI-compatible embeddings endpoint. Tools' vectors are kept on disk, so a catalog is sent once.
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { writeAtomically } from '../store/atomic-write.js'
-import { contentId } from '../store/content-id.js'
+import { writeAtomically } from '../base/atomic-write.js'
+import { contentId } from '../base/content-id.js'
 import { isRecord } from './types.js'
 
 const FORMAT_VERSION = 1

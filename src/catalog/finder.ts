@@ -1,7 +1,7 @@
 // Searches catalogs that change: servers come and go, and each agent may call different tools.
 import { join } from 'node:path'
+import { contentId } from '../base/content-id.js'
 import type { DeferSettings } from '../config/sections/defer.js'
-import { contentId } from '../store/content-id.js'
 import { type Embedder, openEmbedder } from './embeddings.js'
 import { guessTools } from './guess.js'
 import { createNameLookup, isOnlyNames } from './names.js'

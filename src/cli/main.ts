@@ -1,5 +1,5 @@
-import { winnowVersion } from '../config/package.js'
-import { errorMessage } from '../config/text.js'
+import { winnowVersion } from '../base/package.js'
+import { errorMessage } from '../base/text.js'
 import { type Command, HelpRequest, print, UsageError } from './command.js'
 
 /** Loaded on demand, so that no command pays for another's imports. */

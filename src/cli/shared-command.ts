@@ -1,6 +1,6 @@
 import { execute } from '../commands/execute.js'
 import type { CommandContext, WinnowCommand } from '../commands/types.js'
-import { createRuntime } from '../tools/runtime.js'
+import { createRuntime } from '../conversation/runtime.js'
 import { HelpRequest, print } from './command.js'
 
 /** Runs one of the `/winnow` commands from a shell. */

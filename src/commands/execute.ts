@@ -1,4 +1,4 @@
-import { suggest } from '../config/nearest.js'
+import { suggest } from '../base/nearest.js'
 import type { Arguments, CommandContext, WinnowCommand } from './types.js'
 
 export interface Outcome {

@@ -1,4 +1,4 @@
-import { explain, formatExplanation } from '../tools/shorten/explain.js'
+import { explain, formatExplanation } from './explanation.js'
 import type { Arguments, CommandContext, Report } from './types.js'
 
 export const takesWords = true

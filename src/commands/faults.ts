@@ -1,6 +1,6 @@
 import { configPath } from '../config/file.js'
 import { DISABLE_VARIABLE, HOST_CONFIG } from '../config/load.js'
-import type { Runtime } from '../tools/runtime.js'
+import type { Runtime } from '../conversation/runtime.js'
 
 /** What Winnow has worked around since the host started, except problems with settings, which are read afresh. */
 export function faultsSoFar(runtime: Runtime): string[] {

@@ -1,6 +1,6 @@
-import { counted, errorMessage } from '../config/text.js'
+import { counted, errorMessage } from '../base/text.js'
+import type { Runtime } from '../conversation/runtime.js'
 import { type PinStore, pinRule, preview, type Rule, rulesNumbered } from '../memory/index.js'
-import type { Runtime } from '../tools/runtime.js'
 
 export const RULE_COMMAND = {
   name: 'rule',

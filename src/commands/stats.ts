@@ -1,4 +1,4 @@
-import { counted } from '../config/text.js'
+import { counted } from '../base/text.js'
 import { summarize } from '../store/ledger/summarize.js'
 import type { Savings, Summary } from '../store/ledger/totals.js'
 import { changeOf, savingsLine } from '../tokens/format.js'

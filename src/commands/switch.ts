@@ -1,6 +1,6 @@
-import { FEATURES, type Feature, isFeature } from '../config/features.js'
+import { FEATURES, type Feature, isFeature } from '../base/features.js'
+import { suggest } from '../base/nearest.js'
 import { DISABLE_VARIABLE, loadSettings } from '../config/load.js'
-import { suggest } from '../config/nearest.js'
 import { saveSwitches } from '../config/save.js'
 import type { CommandContext, Report, WinnowCommand } from './types.js'
 

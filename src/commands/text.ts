@@ -1,4 +1,4 @@
-import { grouped } from '../config/text.js'
+import { grouped } from '../base/text.js'
 
 /** A name from the ledger, a server or a skill must not be able to steer the terminal. */
 export function printable(text: string): string {

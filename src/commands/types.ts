@@ -1,5 +1,5 @@
+import type { Runtime } from '../conversation/runtime.js'
 import type { WorkspaceStatus } from '../search/index.js'
-import type { Runtime } from '../tools/runtime.js'
 
 /** The outcome of one of `doctor`'s tests. */
 export interface Finding {

@@ -1,7 +1,7 @@
 // `/winnow`, for any host that has slash commands.
 
-import { suggest } from '../config/nearest.js'
-import { errorMessage } from '../config/text.js'
+import { suggest } from '../base/nearest.js'
+import { errorMessage } from '../base/text.js'
 import { execute } from './execute.js'
 import { table } from './text.js'
 import type { CommandContext, WinnowCommand } from './types.js'

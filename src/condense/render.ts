@@ -1,7 +1,7 @@
+import { gapMarker, shortenedMarker } from '../base/marks.js'
 import { estimateTokens } from '../tokens/estimate.js'
 import { echoesIn } from './echoes.js'
 import { isBlank, type Line, sizeOf } from './line.js'
-import { gapMarker, shortenedMarker } from './marks.js'
 
 /** A marker takes about 13 tokens, so a gap that hides little more than that is not worth its reader's doubt. */
 const SMALL_GAP_TOKENS = 22

@@ -3,10 +3,11 @@
  * them all that the later steps could want: both ends, an even sample, new words, record numbers, and new errors with
  * the lines around them.
  */
+
+import { isHostLine, PREFIX } from '../base/marks.js'
 import { severityOf } from './alarm.js'
 import { Fields, MAX_FIELDS, mix } from './general/fields.js'
 import { addDigest, type Line } from './line.js'
-import { isHostLine, PREFIX } from './marks.js'
 import { readLine } from './terminal.js'
 
 const EDGE_LINES = 300

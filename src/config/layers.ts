@@ -1,4 +1,4 @@
-import { isFeature } from './features.js'
+import { isFeature } from '../base/features.js'
 import type { KeyPath } from './shape.js'
 
 export type Tree = Record<string, unknown>

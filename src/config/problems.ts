@@ -1,7 +1,7 @@
 // Words for what is wrong with a setting, and for what was probably meant.
 import type { $ZodIssue } from 'zod/v4/core'
-import { isFeature } from './features.js'
-import { isSlipFor, nameDistance, suggest } from './nearest.js'
+import { isFeature } from '../base/features.js'
+import { isSlipFor, nameDistance, suggest } from '../base/nearest.js'
 import { type KeyPath, keysAt, settingNames } from './shape.js'
 
 const TYPE_NAMES: Record<string, string> = {

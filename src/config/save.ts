@@ -2,8 +2,8 @@
 import { mkdir, realpath, rm, stat, writeFile } from 'node:fs/promises'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { applyEdits, type FormattingOptions, modify } from 'jsonc-parser'
-import { writeAtomically } from '../store/atomic-write.js'
-import type { Feature } from './features.js'
+import { writeAtomically } from '../base/atomic-write.js'
+import type { Feature } from '../base/features.js'
 import { configPath, parseConfig, readConfigFile } from './file.js'
 import { isTree, valueAt } from './layers.js'
 

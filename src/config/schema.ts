@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { FEATURE_DEFAULTS, FEATURES, type Feature } from './features.js'
+import { FEATURE_DEFAULTS, FEATURES, type Feature } from '../base/features.js'
 import { condenseSettings } from './sections/condense.js'
 import { deferSettings } from './sections/defer.js'
 import { mcpSettings } from './sections/mcp.js'

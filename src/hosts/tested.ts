@@ -1,4 +1,4 @@
-/** The versions that `fixtures/pi` and `fixtures/clients` pin. Those of DSH are in its `compat.ts`. */
+/** The versions that `test/fixtures/pi` and `test/fixtures/clients` pin. Those of DSH are in its `compat.ts`. */
 export const TESTED = {
   pi: ['1.10.0'],
   claude: ['2.1.358'],

@@ -2,8 +2,8 @@
 // place. The marker is a list of blocks, each known by how it starts, so that the next eviction can carry them forward
 // with no state of its own.
 
-import { counted } from '../config/text.js'
-import { ID_LENGTH } from '../store/content-id.js'
+import { ID_LENGTH } from '../base/content-id.js'
+import { counted } from '../base/text.js'
 import type { RecallStore } from '../store/recall.js'
 import { estimateTokens } from '../tokens/estimate.js'
 import { escapeTags, preview } from './text.js'

@@ -1,8 +1,8 @@
 // When rules and state are put into a conversation. History is only appended to, so a new message supersedes the last
 // one, which stays where it is until compaction takes it.
 
-import { counted } from '../config/text.js'
-import { contentId } from '../store/content-id.js'
+import { contentId } from '../base/content-id.js'
+import { counted } from '../base/text.js'
 import { type Rule, renderRemovals, renderRules } from './rules.js'
 import { renderState, type TaskState } from './state.js'
 import { preview } from './text.js'

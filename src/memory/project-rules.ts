@@ -4,7 +4,7 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
-import { contentId } from '../store/content-id.js'
+import { contentId } from '../base/content-id.js'
 import { type Rule, renderRules } from './rules.js'
 
 export interface ProjectRule extends Rule {

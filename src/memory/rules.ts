@@ -1,4 +1,4 @@
-import { counted } from '../config/text.js'
+import { counted } from '../base/text.js'
 import { escapeTags, oneLine } from './text.js'
 
 export interface Rule {

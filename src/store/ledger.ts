@@ -1,7 +1,7 @@
 // The writing half of the ledger. Each record is one append, which local filesystems keep whole, so any number of
 // processes may write without a lock. It starts with its newline, so that a torn write cannot spoil the next one.
 import { appendFileSync, mkdirSync } from 'node:fs'
-import { ID_LENGTH } from './content-id.js'
+import { ID_LENGTH } from '../base/content-id.js'
 import { findOrigin } from './ledger/origin.js'
 import {
   conversationKey,

@@ -3,8 +3,8 @@
 import { webcrypto } from 'node:crypto'
 import { appendFile, mkdir, readFile, stat, utimes } from 'node:fs/promises'
 import { join } from 'node:path'
-import { writeAtomically } from './atomic-write.js'
-import { contentId, ID_LENGTH } from './content-id.js'
+import { writeAtomically } from '../base/atomic-write.js'
+import { contentId, ID_LENGTH } from '../base/content-id.js'
 
 /** From this size on, hashing runs off the main thread. SHA-256 takes about a millisecond for it. */
 const ASYNC_HASH_BYTES = 1 << 20

@@ -1,8 +1,8 @@
 // Any process may clean the store at any time, so a file that has vanished is normal here.
 import { readdir, readFile, rename, rm, stat } from 'node:fs/promises'
 import { join } from 'node:path'
-import { counted, errorMessage } from '../config/text.js'
-import { TEMP_SUFFIX } from './atomic-write.js'
+import { TEMP_SUFFIX } from '../base/atomic-write.js'
+import { counted, errorMessage } from '../base/text.js'
 import { ignoreMissing, recallFolders } from './recall.js'
 
 const HOUR_MS = 3_600_000

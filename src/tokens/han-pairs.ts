@@ -1,4 +1,4 @@
-// Written by scripts/han-pairs.ts from the vocabulary of DeepSeek-V3's tokenizer, by DeepSeek.
+// Written by bench/tokens/han-pairs.ts from the vocabulary of DeepSeek-V3's tokenizer, by DeepSeek.
 
 /** The commonest pairs of Chinese characters within a token, two characters each. */
 export const HAN_PAIRS = `\

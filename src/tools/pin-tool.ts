@@ -1,6 +1,6 @@
+import type { Runtime } from '../conversation/runtime.js'
 import type { PinStore } from '../memory/index.js'
 import { estimateTokens } from '../tokens/estimate.js'
-import type { Runtime } from './runtime.js'
 import type { Tool, ToolCall, ToolResult } from './tool.js'
 
 /** Finds the rules and state of the conversation that made a call. */

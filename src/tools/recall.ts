@@ -1,7 +1,7 @@
+import type { Runtime } from '../conversation/runtime.js'
 import { estimateTokens } from '../tokens/estimate.js'
 import { textArgument } from './files/arguments.js'
 import { recallPage } from './recall/page.js'
-import type { Runtime } from './runtime.js'
 import type { Tool } from './tool.js'
 
 /** Models also send a list. Two numbers are taken for a range, which covers both readings. */

@@ -1,6 +1,6 @@
+import type { Runtime } from '../conversation/runtime.js'
 import { pinRule } from '../memory/index.js'
 import { type PinStoreOf, pinTool } from './pin-tool.js'
-import type { Runtime } from './runtime.js'
 import type { Tool } from './tool.js'
 
 /** A new pin's result has `details: { number, rule }`, which the host shows to the user. */

@@ -1,7 +1,7 @@
-import { counted } from '../config/text.js'
+import { counted } from '../base/text.js'
+import type { Runtime } from '../conversation/runtime.js'
 import { writeState } from '../memory/index.js'
 import { type PinStoreOf, pinTool } from './pin-tool.js'
-import type { Runtime } from './runtime.js'
 import type { Tool } from './tool.js'
 
 function asObject(value: unknown): Record<string, unknown> | undefined {

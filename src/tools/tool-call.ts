@@ -1,7 +1,7 @@
 // `tool_call` up to the point of running the real tool. The host runs it, so that its own guards and approvals apply
 // and images, structured content and errors come back as they are.
 import { argumentProblem, blamesArguments, type CatalogTool, isRecord, splitName } from '../catalog/index.js'
-import type { Runtime } from './runtime.js'
+import type { Runtime } from '../conversation/runtime.js'
 import type { Tool } from './tool.js'
 import { type Catalog, describeAll, finderOf } from './tool-search/catalog.js'
 

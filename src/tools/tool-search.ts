@@ -1,6 +1,6 @@
 import { type CatalogTool, createNameLookup, isOnlyNames, listNames, mentionsIn, splitName } from '../catalog/index.js'
+import type { Runtime } from '../conversation/runtime.js'
 import { estimateTokens } from '../tokens/estimate.js'
-import type { Runtime } from './runtime.js'
 import type { Tool, ToolCall } from './tool.js'
 import { type Catalog, describeAll, finderOf, howToCall } from './tool-search/catalog.js'
 

@@ -1,6 +1,6 @@
 import { rgPath } from '@vscode/ripgrep'
 import { describe, expect, it } from 'vitest'
-import { run } from '../../harness/process.js'
+import { run } from '../harness/process.js'
 import { WINNOW_BIN, winnow } from '../support/cli.js'
 import { tempDir } from '../support/files.js'
 import { ON_WINDOWS } from '../support/platform.js'

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
-import { run } from '../../harness/process.js'
+import { run } from '../harness/process.js'
 import { WINNOW_BIN, winnow } from '../support/cli.js'
 import { play, testDsh } from '../support/dsh.js'
 import { tempDir } from '../support/files.js'

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest'
 import { runRuleCommand } from '../../src/commands/rule.js'
-import { createRuntime } from '../../src/tools/runtime.js'
+import { createRuntime } from '../../src/conversation/runtime.js'
 import { pinStore } from '../support/memory.js'
 
 function setUp(...texts: string[]) {

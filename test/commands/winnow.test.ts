@@ -3,7 +3,7 @@ import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { afterEach, describe, expect, it, vi } from 'vitest'
 import { runWinnowCommand } from '../../src/commands/winnow.js'
-import { createRuntime } from '../../src/tools/runtime.js'
+import { createRuntime } from '../../src/conversation/runtime.js'
 import { winnow } from '../support/cli.js'
 import { tempDir } from '../support/files.js'
 

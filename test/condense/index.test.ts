@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest'
+import { contentId } from '../../src/base/content-id.js'
 import { condense } from '../../src/condense/index.js'
-import { contentId } from '../../src/store/content-id.js'
 import { condensed, times, word } from '../support/condense.js'
 import { LOG_ERROR, serviceLog } from '../support/logs.js'
 

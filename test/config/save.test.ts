@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
-import { FEATURES } from '../../src/config/features.js'
+import { FEATURES } from '../../src/base/features.js'
 import { loadSettings } from '../../src/config/load.js'
 import { saveSwitches } from '../../src/config/save.js'
 import { tempDir } from '../support/files.js'

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join, posix } from 'node:path'
 import { expect, it } from 'vitest'
-import { ROOT } from '../../harness/paths.js'
+import { ROOT } from '../../scripts/paths.js'
 import { winnow } from '../support/cli.js'
 import { blocksIn, PAGES, proseOf, readPage } from '../support/docs.js'
 
@@ -30,10 +30,7 @@ it('every link leads to a file and a heading, and the README links every page', 
 
 it('every file and benchmark that a page names exists', () => {
   const paths = PAGES.flatMap((page) => [
-    ...all(
-      readPage(page),
-      /(?:`|npx tsx |npx vitest run )((?:test|bench|scripts|harness|fixtures)\/[\w./-]*[a-z])(?=[` \n])/g,
-    ),
+    ...all(readPage(page), /(?:`|npx tsx |npx vitest run )((?:test|bench|scripts)\/[\w./-]*[a-z])(?=[` \n])/g),
     ...all(readPage(page), /npm run bench -- ([a-z]\w+)/g).map((name) => `bench/${name}.ts`),
   ])
   expect(paths.length).toBeGreaterThan(30)

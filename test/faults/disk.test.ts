@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest'
-import { run } from '../../harness/process.js'
+import { run } from '../harness/process.js'
 import { WINNOW_BIN } from '../support/cli.js'
 import { bash, play, testDsh } from '../support/dsh.js'
 import { tempDir, writeTree } from '../support/files.js'

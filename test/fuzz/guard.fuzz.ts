@@ -5,7 +5,7 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSyn
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import fc from 'fast-check'
-import { guard } from '../../src/condense/rewrite/guard.js'
+import { guard } from '../../src/rewrite/guard.js'
 
 const FLAGS = '-c advice.statusHints=false'
 const PROGRAMS = ['git status', 'git status', 'git log', 'jq .a', 'ls', 'next build', 'next', 'make', '"git" status']

@@ -4,8 +4,8 @@ import { lstat, readdir, readFile, readlink, stat } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { delimiter, dirname, join } from 'node:path'
 import { rgPath } from '@vscode/ripgrep'
-import { run } from '../../harness/process.js'
 import { openWorkspace } from '../../src/search/index.js'
+import { run } from '../harness/process.js'
 import { buildTree, Dice, glob, query } from '../support/search-trees.js'
 
 const QUERIES = 8

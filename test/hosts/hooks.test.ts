@@ -199,7 +199,7 @@ test('a session that is resumed counts as live, so its originals are spared', as
 
 test('doctor calls tested the versions that the fixtures pin', () => {
   const pinned = ['pi', 'clients'].flatMap((name) => {
-    const manifest = readFileSync(new URL(`../../fixtures/${name}/package.json`, import.meta.url), 'utf8')
+    const manifest = readFileSync(new URL(`../fixtures/${name}/package.json`, import.meta.url), 'utf8')
     return Object.values(JSON.parse(manifest).dependencies)
   })
   expect(Object.values(TESTED).flat().sort()).toEqual(pinned.sort())

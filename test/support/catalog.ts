@@ -1,4 +1,4 @@
-import { createRuntime } from '../../src/tools/runtime.js'
+import { createRuntime } from '../../src/conversation/runtime.js'
 import { tempDir } from './files.js'
 
 /** A tool whose parameters are all required strings, given as name and description. */

@@ -1,5 +1,5 @@
 import { fileURLToPath } from 'node:url'
-import { type RunOptions, run } from '../../harness/process.js'
+import { type RunOptions, run } from '../harness/process.js'
 
 export const WINNOW_BIN = fileURLToPath(new URL('../../dist/winnow.js', import.meta.url))
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base'
+import { contentId } from '../../src/base/content-id.js'
 import { condense } from '../../src/condense/index.js'
-import { contentId } from '../../src/store/content-id.js'
 
 const MARKER = /^\[winnow\] (cut|shortened) lines (\d+)-(\d+)(?: \((\d+)\))?$/
 

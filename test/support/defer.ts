@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { ensureFixture } from '../../harness/fixtures.js'
+import { ensureFixture } from '../harness/fixtures.js'
 
 /** The patch row that connects the MCP project's reference server, from npm, under `serverName`. */
 export async function everythingServer(serverName = 'everything') {

@@ -1,8 +1,8 @@
 import { afterAll } from 'vitest'
-import { type Dsh, type DshOptions, installDsh } from '../../harness/dsh/installation.js'
+import { type Dsh, type DshOptions, installDsh } from '../harness/dsh/installation.js'
 
-export { contextWindow, play, serve } from '../../harness/dsh/play.js'
-export { lastResult } from '../../harness/model.js'
+export { contextWindow, play, serve } from '../harness/dsh/play.js'
+export { lastResult } from '../harness/model.js'
 
 export const PROFILES = ['headless', 'web'] as const
 

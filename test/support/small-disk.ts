@@ -4,7 +4,7 @@ import { once } from 'node:events'
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
-import { run, runOk } from '../../harness/process.js'
+import { run, runOk } from '../harness/process.js'
 import { tempDir } from './files.js'
 
 const UNSHARE = ['--map-root-user', '--mount']

@@ -1,8 +1,8 @@
 import { encode } from 'gpt-tokenizer'
 import { describe, expect, it } from 'vitest'
+import { createRuntime } from '../../src/conversation/runtime.js'
 import { dueRules, dueState } from '../../src/memory/index.js'
 import { rulePinTool } from '../../src/tools/rule-pin.js'
-import { createRuntime } from '../../src/tools/runtime.js'
 import { stateWriteTool } from '../../src/tools/state-write.js'
 import { pinStore } from '../support/memory.js'
 

@@ -1,9 +1,9 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
-import { contentId } from '../../src/store/content-id.js'
+import { contentId } from '../../src/base/content-id.js'
+import { createRuntime } from '../../src/conversation/runtime.js'
 import { recallPage } from '../../src/tools/recall/page.js'
 import { recallTool } from '../../src/tools/recall.js'
-import { createRuntime } from '../../src/tools/runtime.js'
 import { winnow } from '../support/cli.js'
 
 const runtime = createRuntime({ host: 'test' })

@@ -2,9 +2,9 @@
 // Three reference MCP servers are attached: one serves the logs, one holds the team's notes, and one goes unused.
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { ensureFixture, toolchain } from '../../../harness/fixtures.js'
-import { ROOT } from '../../../harness/paths.js'
-import { run } from '../../../harness/process.js'
+import { ROOT } from '../../../scripts/paths.js'
+import { ensureFixture, toolchain } from '../../../test/harness/fixtures.js'
+import { run } from '../../../test/harness/process.js'
 import { commit, copyCode, linkPackages } from '../repository.js'
 import { type Act, act, bash, edit, grep, plan, read, type Task } from '../task.js'
 

@@ -1,6 +1,6 @@
 // DSH's own published packages, about 3,600 files, as a monorepo that the agent has never seen.
 import { join } from 'node:path'
-import { ensureFixture } from '../../../harness/fixtures.js'
+import { ensureFixture } from '../../../test/harness/fixtures.js'
 import { commit, copyCode } from '../repository.js'
 import { act, bash, grep, plan, read, type Task } from '../task.js'
 

@@ -1,5 +1,5 @@
 import { finished } from 'node:stream/promises'
-import { createRuntime } from '../../tools/runtime.js'
+import { createRuntime } from '../../conversation/runtime.js'
 import { parseFlags, UsageError } from '../command.js'
 import { Capture } from '../run/capture.js'
 import { report } from '../run/report.js'

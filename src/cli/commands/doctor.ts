@@ -1,5 +1,5 @@
 import * as doctor from '../../commands/doctor.js'
-import { createRuntime } from '../../tools/runtime.js'
+import { createRuntime } from '../../conversation/runtime.js'
 import { installedHosts } from '../installed-hosts.js'
 import { runShared } from '../shared-command.js'
 

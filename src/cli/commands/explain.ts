@@ -1,6 +1,6 @@
-import { quoteWords } from '../../condense/command.js'
-import { createRuntime } from '../../tools/runtime.js'
-import { explain, formatExplanation } from '../../tools/shorten/explain.js'
+import { quoteWords } from '../../base/command.js'
+import { explain, formatExplanation } from '../../commands/explanation.js'
+import { createRuntime } from '../../conversation/runtime.js'
 import { parseFlags, print, UsageError } from '../command.js'
 import { splitAtCommand } from '../run/words.js'
 

@@ -1,12 +1,12 @@
 import { statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { expandHome } from '../../config/home.js'
+import { createRuntime, type Runtime } from '../../conversation/runtime.js'
+import { checkServers, reportText } from '../../gateway/check.js'
+import type { Gateway } from '../../gateway/gateway.js'
+import { readServersFile, type ServersFile } from '../../gateway/servers-file.js'
 import { type Files, openFiles } from '../../hosts/mcp/files.js'
-import { checkServers, reportText } from '../../hosts/mcp/gateway/check.js'
-import type { Gateway } from '../../hosts/mcp/gateway/gateway.js'
-import { readServersFile, type ServersFile } from '../../hosts/mcp/gateway/servers-file.js'
 import { denyList } from '../../hosts/mcp/secrets.js'
-import { createRuntime, type Runtime } from '../../tools/runtime.js'
 import { parseFlags, print, UsageError } from '../command.js'
 import { openCommandWorkspace, parseRemote, REMOTE_HELP } from '../workspace.js'
 
@@ -70,7 +70,7 @@ function filesOf(runtime: Runtime, root: string, { remote, deny = [] }: Flags, f
 }
 
 async function startGateway(runtime: Runtime, file: ServersFile, flags: Flags): Promise<Gateway> {
-  const { Gateway } = await import('../../hosts/mcp/gateway/gateway.js')
+  const { Gateway } = await import('../../gateway/gateway.js')
   // No tool's name has a comma, so one can only be meant to separate.
   const patterns = (given?: string[]): string[] | undefined => given?.flatMap((each) => each.split(','))
   return new Gateway(runtime, file, { allow: patterns(flags['allow-tool']), deny: patterns(flags['deny-tool']) ?? [] })

@@ -1,5 +1,5 @@
+import { FEATURES } from '../../base/features.js'
 import { off } from '../../commands/switch.js'
-import { FEATURES } from '../../config/features.js'
 import { runShared } from '../shared-command.js'
 
 export const help = `Usage: winnow off FEATURE... [--json]

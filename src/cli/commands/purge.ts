@@ -1,7 +1,7 @@
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
+import { counted, megabytes } from '../../base/text.js'
 import { winnowHome } from '../../config/home.js'
-import { counted, megabytes } from '../../config/text.js'
 import { cleanStore, DAY_MS, LIVE_DAYS, type Tally } from '../../store/retention.js'
 import { parseFlags, print, UsageError, wholeNumber } from '../command.js'
 

@@ -1,6 +1,6 @@
+import { createRuntime } from '../../conversation/runtime.js'
 import { estimateTokens } from '../../tokens/estimate.js'
 import { selectLines } from '../../tools/recall/select.js'
-import { createRuntime } from '../../tools/runtime.js'
 import { parseFlags, print, UsageError } from '../command.js'
 
 export const help = `Usage: winnow recall ID [--lines RANGES] [--grep PATTERN] [--json]

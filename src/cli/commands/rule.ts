@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs'
+import { counted } from '../../base/text.js'
 import { describeRemoval, listRules, parseRuleInput } from '../../commands/rule.js'
 import { winnowHome } from '../../config/home.js'
-import { counted } from '../../config/text.js'
 import { changeProjectRules, pinRule, projectFolder, readProjectRules, rulesNumbered } from '../../memory/index.js'
 import { parseFlags, print, UsageError } from '../command.js'
 

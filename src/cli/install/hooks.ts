@@ -1,6 +1,6 @@
 // Claude Code and Codex describe hooks in the same way: for each event, groups of handlers.
 import { join } from 'node:path'
-import { distFile } from '../../config/package.js'
+import { distFile } from '../../base/package.js'
 import type { ClientName } from '../../hosts/hooks/client.js'
 import { launchCommand } from '../../hosts/hooks/launcher.js'
 import { hostFolder } from './folders.js'

@@ -2,8 +2,8 @@
 
 import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
+import { distFile } from '../../base/package.js'
 import { expandHome } from '../../config/home.js'
-import { distFile } from '../../config/package.js'
 import { nodeProgram } from '../../hosts/hooks/launcher.js'
 import { hostFolder } from './folders.js'
 import type { JsonDocument, JsonPath } from './json-document.js'

@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto'
 import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
-import { packageFile } from '../../config/package.js'
-import { writeAtomically } from '../../store/atomic-write.js'
+import { writeAtomically } from '../../base/atomic-write.js'
+import { packageFile } from '../../base/package.js'
 import { runProgram } from './program.js'
 
 /** Copies the files that ship. The manifest loses its scripts, so that packing and installing build nothing. */

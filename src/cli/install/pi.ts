@@ -2,8 +2,8 @@
 
 import { existsSync, readFileSync, realpathSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
+import { packageFile } from '../../base/package.js'
 import { expandHome } from '../../config/home.js'
-import { packageFile } from '../../config/package.js'
 import { hostFolder } from './folders.js'
 import type { JsonDocument, JsonPath } from './json-document.js'
 import { settingsInstaller } from './settings-file.js'

@@ -3,9 +3,9 @@
 import { readFileSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
+import { writeAtomically } from '../../base/atomic-write.js'
+import { contentId } from '../../base/content-id.js'
 import { winnowHome } from '../../config/home.js'
-import { writeAtomically } from '../../store/atomic-write.js'
-import { contentId } from '../../store/content-id.js'
 import type { FoundEmpty } from './json-document.js'
 
 export interface Receipt {

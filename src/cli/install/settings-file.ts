@@ -1,8 +1,8 @@
 // An installer for a host that keeps its settings in a JSON file.
 import { existsSync, lstatSync, realpathSync, rmSync } from 'node:fs'
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff'
+import { distFile } from '../../base/package.js'
 import { readConfigFile } from '../../config/file.js'
-import { distFile } from '../../config/package.js'
 import { UsageError } from '../command.js'
 import type { Installer, InstallOptions } from './installer.js'
 import { JsonDocument } from './json-document.js'

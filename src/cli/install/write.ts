@@ -1,7 +1,7 @@
 // Writes a file of the user's, so that it keeps its links, owner and mode, and a full disk leaves it as it was.
 import { accessSync, constants, lstatSync, realpathSync, statSync } from 'node:fs'
 import { appendFile, chmod, truncate, writeFile } from 'node:fs/promises'
-import { writeAtomically } from '../../store/atomic-write.js'
+import { writeAtomically } from '../../base/atomic-write.js'
 
 /** The file is a mount of its own, as in a container, or its folder is closed to writing. */
 const NOT_REPLACEABLE: unknown[] = ['EBUSY', 'EACCES', 'EPERM', 'EROFS']

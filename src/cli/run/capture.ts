@@ -1,5 +1,5 @@
 import type { Readable, Writable } from 'node:stream'
-import { MAX_BYTES } from '../../tools/shorten.js'
+import { MAX_BYTES } from '../../conversation/shorten.js'
 
 interface Chunk {
   /** The stream that it would have gone to. */

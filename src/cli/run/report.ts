@@ -1,5 +1,5 @@
-import type { Runtime } from '../../tools/runtime.js'
-import { MAX_BYTES, shorten } from '../../tools/shorten.js'
+import type { Runtime } from '../../conversation/runtime.js'
+import { MAX_BYTES, shorten } from '../../conversation/shorten.js'
 import { print } from '../command.js'
 import type { Capture } from './capture.js'
 

@@ -1,4 +1,4 @@
-import { errorMessage } from '../../config/text.js'
+import { errorMessage } from '../../base/text.js'
 import type { CommandContext, Finding } from '../types.js'
 
 /** One part's test. */

@@ -3,8 +3,8 @@
 import { mkdtemp, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import type { Feature } from '../../config/features.js'
-import { counted, errorMessage } from '../../config/text.js'
+import type { Feature } from '../../base/features.js'
+import { counted, errorMessage } from '../../base/text.js'
 import { openRecallStore } from '../../store/recall.js'
 import { type Check, expectThat } from './check.js'
 
@@ -47,7 +47,7 @@ const condense: Check = {
   fix: reinstall('condense'),
   run: () =>
     inScratchFolder(async (home) => {
-      const { runOffThread } = await import('../../tools/shorten/thread.js')
+      const { runOffThread } = await import('../../conversation/shorten/thread.js')
       const error = 'ERROR the disk is full'
       const lines = Array.from({ length: 600 }, (_, at) => (at === 200 ? error : `INFO request ${at} served`))
       const output = lines.join('\n')
@@ -76,7 +76,7 @@ const rewrite: Check = {
   name: 'rewrite',
   fix: reinstall('rewrite'),
   async run() {
-    const { guard } = await import('../../condense/rewrite/guard.js')
+    const { guard } = await import('../../rewrite/guard.js')
     expectThat(guard('git status', 'rtk git status').ok, 'the guard refused a harmless rewrite')
     expectThat(!guard('git status src', 'rtk git status').ok, 'the guard let a dropped argument through')
     return 'the guard passed a harmless rewrite and refused a dropped argument'
@@ -88,7 +88,7 @@ const rtk: Check = {
   fix: 'Put rtk on PATH, or run "winnow off rtk".',
   async run({ runtime }) {
     if (!runtime.enabled('rtk')) return []
-    const { rtkAnswers } = await import('../../tools/shorten/rtk.js')
+    const { rtkAnswers } = await import('../../conversation/rtk.js')
     expectThat(await rtkAnswers(runtime.env), 'rtk is switched on, but is not on PATH or does not answer')
     return 'rtk answers'
   },

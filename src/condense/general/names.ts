@@ -1,6 +1,6 @@
+import { PREFIX } from '../../base/marks.js'
 import { commonFolder, listWithin } from '../collections.js'
 import { addDigest, type Line } from '../line.js'
-import { PREFIX } from '../marks.js'
 import { countOf } from './examples.js'
 import type { Family } from './templates.js'
 

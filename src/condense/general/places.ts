@@ -1,5 +1,5 @@
+import { PREFIX } from '../../base/marks.js'
 import { addDigest, type Line } from '../line.js'
-import { PREFIX } from '../marks.js'
 
 const PLACE = /(?<![\w./\\-])[\w./\\-]{1,200}\.(?:[a-z]{1,4}|java|swift|scala):\d+(?![\w.])/g
 const HAS_PLACE = /\.[a-z]{1,5}:\d/

@@ -1,6 +1,6 @@
+import { PREFIX } from '../../base/marks.js'
 import { listWithin } from '../collections.js'
 import { addDigest, isBlank, type Line } from '../line.js'
-import { PREFIX } from '../marks.js'
 
 /** A shorter repeat is left in place: `expected 200` twice is two facts about two tests. */
 const MIN_RUN = 4

@@ -1,6 +1,7 @@
 /** Unified diffs, from `git diff`, `git show`, `git log -p` or `diff -u`. A line is shown exactly or not at all. */
+
+import { PREFIX } from '../../base/marks.js'
 import { addDigest, cut, keepExact, type Line, type Recogniser, sizeOf } from '../line.js'
-import { PREFIX } from '../marks.js'
 
 const HUNK = /^@@(@*) -\d+(?:,(\d+))?(?: -[\d,]+)* \+\d+(?:,(\d+))? @@/
 const FILE_HEADER =

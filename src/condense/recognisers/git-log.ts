@@ -1,6 +1,7 @@
 /** `git log`: a line for each commit, newest first. */
+
+import { PREFIX } from '../../base/marks.js'
 import { addDigest, cut, isBlank, keep, type Line, type Recogniser, runsOf } from '../line.js'
-import { PREFIX } from '../marks.js'
 
 const COMMIT = /^([*|\\/ ]{0,80})commit ([0-9a-f]{7,64})( \(.*\))?$/
 const GRAPH = /^[*|\\/ ]*$/

@@ -1,5 +1,5 @@
+import { isHostLine } from '../../base/marks.js'
 import { type Hints, isOpen, keep, type Line, type Recogniser } from '../line.js'
-import { isHostLine } from '../marks.js'
 import { recogniseActivity } from './activity.js'
 import { recogniseConsole } from './console.js'
 import { recogniseDiagnostics } from './diagnostics/index.js'

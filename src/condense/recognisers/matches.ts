@@ -1,7 +1,8 @@
 /** What `grep -r` and `rg` print. Every match was asked for, so only a long list is cut, and every file is still named. */
+
+import { PREFIX } from '../../base/marks.js'
 import { groupBy, listWithin } from '../collections.js'
 import { addDigest, cut, keep, keepExact, type Line, type Recogniser, runsOf, sizeOf } from '../line.js'
-import { PREFIX } from '../marks.js'
 
 /** A search that starts a pipeline, or is fed file names. After a plain `|` it only filters another tool's output. */
 const SEARCH = /(?:^|[;&(\n]|xargs(?: -\S+)*|-exec) ?(?:git )?(?:[ef]?grep|rg|ag|ack) /

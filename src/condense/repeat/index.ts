@@ -2,10 +2,11 @@
  * Compares a command's output with its last run. A line is left out only if the reader can still see it in an earlier
  * result, so a history that has lost a part costs tokens, never facts.
  */
+
+import { PREFIX } from '../../base/marks.js'
 import { groupBy } from '../collections.js'
 import { echoesIn } from '../echoes.js'
 import { isBlank, type Line } from '../line.js'
-import { PREFIX } from '../marks.js'
 import { type Failure, failuresOf, fileOf, isLeadIn, isTotals, startsSection, steady } from './failures.js'
 import { failureSummary, goneSummary } from './summary.js'
 

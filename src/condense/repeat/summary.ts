@@ -1,6 +1,7 @@
 /** The lines that say what changed since the last run. They quote the output and count only lines. */
+
+import { PREFIX } from '../../base/marks.js'
 import type { Line } from '../line.js'
-import { PREFIX } from '../marks.js'
 import { type Failure, fileOf, steady } from './failures.js'
 
 const MAX_LISTED = 12

@@ -1,5 +1,5 @@
 import type { Context } from '@deepseek-ai/cordis'
-import type { Runtime } from '../../tools/runtime.js'
+import type { Runtime } from '../../conversation/runtime.js'
 import type { OwnTools } from './own-tools.js'
 import type { Workspaces } from './workspaces.js'
 

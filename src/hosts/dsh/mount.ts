@@ -1,5 +1,5 @@
 import type { Context } from '@deepseek-ai/cordis'
-import { createRuntime } from '../../tools/runtime.js'
+import { createRuntime } from '../../conversation/runtime.js'
 import { userEnvironment } from './environment.js'
 import type { DshFeature, DshHost } from './host.js'
 import { createOwnTools } from './own-tools.js'

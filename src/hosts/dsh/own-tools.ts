@@ -4,7 +4,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type {} from '@deepseek-ai/dsh-system-prompt'
 import type { ToolDefinition } from '@deepseek-ai/dsh-tools'
-import type { Runtime } from '../../tools/runtime.js'
+import type { Runtime } from '../../conversation/runtime.js'
 import type { Tool } from '../../tools/tool.js'
 import { lastRequest, usesCodeMode } from './compat.js'
 

@@ -1,6 +1,6 @@
 // The plugin as DSH's loader sees it. A throwing `apply`, an unmet `inject` or a `Config` that rejects would stop the
 // whole host, so this has none of the three. Nothing else is loaded until the host calls `apply`.
-import { errorMessage } from '../../config/text.js'
+import { errorMessage } from '../../base/text.js'
 
 export const name = 'winnow'
 

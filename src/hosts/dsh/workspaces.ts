@@ -1,6 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
+import type { Runtime } from '../../conversation/runtime.js'
 import type { WorkspaceRegistry } from '../../search/index.js'
-import type { Runtime } from '../../tools/runtime.js'
 
 export type Workspaces = Pick<WorkspaceRegistry, 'use' | 'status'>
 

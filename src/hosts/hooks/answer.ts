@@ -1,6 +1,6 @@
 // A hook is a new process after every shell command, so settings and the condenser load only when there is work.
 import { winnowHome } from '../../config/home.js'
-import type { Runtime } from '../../tools/runtime.js'
+import type { Runtime } from '../../conversation/runtime.js'
 import { claude } from './claude.js'
 import type { Client, ClientName, HookEvent } from './client.js'
 import { codex } from './codex.js'
@@ -55,7 +55,7 @@ export async function answerHook(
   onWarning: (fault: unknown) => void,
 ): Promise<object | undefined> {
   const load = async (): Promise<Runtime> =>
-    (await import('../../tools/runtime.js')).createRuntime({ host: name, onWarning })
+    (await import('../../conversation/runtime.js')).createRuntime({ host: name, onWarning })
   if (event.hook_event_name === 'SessionStart') {
     await markLive(event.session_id).catch(onWarning)
     return atSessionStart(event, load)

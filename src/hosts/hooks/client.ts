@@ -1,4 +1,4 @@
-import type { ShortenRequest } from '../../tools/shorten.js'
+import type { ShortenRequest } from '../../conversation/shorten.js'
 
 export type ClientName = 'claude' | 'codex'
 

@@ -1,6 +1,6 @@
 // Codex gives the hook the output alone, already cut, and a replacement takes the exit code's line with it. The
 // session's transcript has the exit code and up to 64 KiB of the output. Its format is no contract, so it may be absent.
-import { PREFIX } from '../../condense/marks.js'
+import { PREFIX } from '../../base/marks.js'
 import type { Client, HookEvent } from './client.js'
 import { lastLineWith } from './tail.js'
 

@@ -1,7 +1,7 @@
-import { footer, PREFIX } from '../../condense/marks.js'
+import { footer, PREFIX } from '../../base/marks.js'
+import type { Runtime } from '../../conversation/runtime.js'
+import { shorten } from '../../conversation/shorten.js'
 import { estimateTokens } from '../../tokens/estimate.js'
-import type { Runtime } from '../../tools/runtime.js'
-import { shorten } from '../../tools/shorten.js'
 import type { Reading } from './client.js'
 import { recallCommand } from './launcher.js'
 

@@ -1,7 +1,8 @@
 // Inside a client's sandbox `winnow recall` cannot write the ledger. The hook runs outside, and makes up for it.
+
+import type { Runtime } from '../../conversation/runtime.js'
 import { ledgerFile, parseRecord } from '../../store/ledger/record.js'
 import { estimateTokens } from '../../tokens/estimate.js'
-import type { Runtime } from '../../tools/runtime.js'
 import { lastLineWith } from './tail.js'
 
 /** The command has only just ended, so its record is among the last. */

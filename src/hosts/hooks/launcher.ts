@@ -1,7 +1,7 @@
 // How another program starts this copy of Winnow. `winnow` may not be on its PATH, and `node` may be another version.
 import { existsSync, realpathSync } from 'node:fs'
 import { delimiter, isAbsolute, join } from 'node:path'
-import type { Runtime } from '../../tools/runtime.js'
+import type { Runtime } from '../../conversation/runtime.js'
 
 /** fnm makes such a folder for each shell, and removes it later. */
 const PASSING_FOLDER = /fnm_multishells/

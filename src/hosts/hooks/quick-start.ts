@@ -36,7 +36,7 @@ function readCache(file: string, build: string): Cache {
 }
 
 async function saveCache(file: string, build: string, events: string[], script: Script): Promise<void> {
-  const { writeAtomically } = await import('../../store/atomic-write.js')
+  const { writeAtomically } = await import('../../base/atomic-write.js')
   const bytecode = script.createCachedData()
   const header = Buffer.from(`${JSON.stringify({ v: FORMAT_VERSION, build, events, size: bytecode.length })}\n`)
   await writeAtomically(file, Buffer.concat([header, bytecode, bytecode]))

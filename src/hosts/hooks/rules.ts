@@ -1,6 +1,6 @@
-import { PREFIX } from '../../condense/marks.js'
+import { PREFIX } from '../../base/marks.js'
+import type { Runtime } from '../../conversation/runtime.js'
 import { estimateTokens } from '../../tokens/estimate.js'
-import type { Runtime } from '../../tools/runtime.js'
 import { recallCommand } from './launcher.js'
 
 /** Past 10,000 characters Claude Code shows only the first 2,000, and past 10,000 bytes Codex drops the middle. */

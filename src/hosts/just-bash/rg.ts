@@ -1,5 +1,5 @@
 // just-bash's own `rg` is smart-case, drops brace globs and reads `\w` as ASCII. This one shadows it with the engine.
-import { errorMessage } from '../../config/text.js'
+import { errorMessage } from '../../base/text.js'
 import { type FileSystem, openWorkspace } from '../../search/index.js'
 import { parseRgFlags, type RgOptions, RgUnknownFlag, rgFlagHelp } from '../../tools/rg/flags.js'
 import { runRg } from '../../tools/rg/run.js'

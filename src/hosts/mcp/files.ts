@@ -1,6 +1,6 @@
+import type { Runtime } from '../../conversation/runtime.js'
+import { readLists } from '../../gateway/lists.js'
 import { SearchError, type Workspace } from '../../search/index.js'
-import type { Runtime } from '../../tools/runtime.js'
-import { readLists } from './lists.js'
 import { type DenySources, denyList } from './secrets.js'
 
 export interface FilesOptions extends Omit<DenySources, 'allow'> {

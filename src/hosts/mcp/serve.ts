@@ -1,17 +1,17 @@
 import { Console } from 'node:console'
 import { randomUUID } from 'node:crypto'
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio'
+import type { Runtime } from '../../conversation/runtime.js'
+import type { Gateway } from '../../gateway/gateway.js'
+import { MAX_MESSAGE_BYTES, readOnly } from '../../gateway/tool.js'
 import { estimateTokens } from '../../tokens/estimate.js'
 import { findTool } from '../../tools/find.js'
 import { grepTool } from '../../tools/grep.js'
 import { lsTool } from '../../tools/ls.js'
 import { recordSchemas } from '../../tools/own-schemas.js'
 import { recallTool } from '../../tools/recall.js'
-import type { Runtime } from '../../tools/runtime.js'
 import type { Files } from './files.js'
-import type { Gateway } from './gateway/gateway.js'
 import { createServer, type ServerSpec } from './server.js'
-import { MAX_MESSAGE_BYTES, readOnly } from './tool.js'
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 /** How long the process may outlive its client. The SDK's client sends SIGKILL after four seconds. */

@@ -8,9 +8,9 @@ import {
   type ServerContext,
   type Tool,
 } from '@modelcontextprotocol/server'
-import { winnowVersion } from '../../config/package.js'
-import { errorMessage } from '../../config/text.js'
-import { type McpCall, type McpTool, textResult } from './tool.js'
+import { winnowVersion } from '../../base/package.js'
+import { errorMessage } from '../../base/text.js'
+import { type McpCall, type McpTool, textResult } from '../../gateway/tool.js'
 
 export interface ServerSpec {
   tools: McpTool[]

@@ -1,6 +1,6 @@
+import type { Runtime } from '../../conversation/runtime.js'
+import { shorten, shortenToolResult } from '../../conversation/shorten.js'
 import { recallTool } from '../../tools/recall.js'
-import type { Runtime } from '../../tools/runtime.js'
-import { shorten, shortenToolResult } from '../../tools/shorten.js'
 import type { Context, ToolOutput, ToolResultEvent } from './api.js'
 import { addTool, type PiHost, textOf } from './host.js'
 import { readMcpResult } from './mcp-result.js'

@@ -1,4 +1,4 @@
-import { createRuntime, type Runtime } from '../../tools/runtime.js'
+import { createRuntime, type Runtime } from '../../conversation/runtime.js'
 import type { Tool, ToolResult } from '../../tools/tool.js'
 import type {
   AnyHandler,

@@ -1,6 +1,6 @@
 // Finds the whole text behind an MCP tool's result, of which Pi keeps the two ends.
 import { readFile } from 'node:fs/promises'
-import type { ShortenRequest } from '../../tools/shorten.js'
+import type { ShortenRequest } from '../../conversation/shorten.js'
 
 const CUT_HEADING = /^Warning: truncated output \(.*\)\nTotal output lines: \d+\n\n/
 const CUT_MARK = /…\d+ chars truncated…/

@@ -1,8 +1,8 @@
 // Takes the text of a `bash` or `powershell` result apart into what the command printed and what Pi says about it.
 import { tmpdir } from 'node:os'
 import { basename, dirname } from 'node:path'
-import { findSpill } from '../../tools/shorten/spill.js'
-import type { ShortenRequest } from '../../tools/shorten.js'
+import { findSpill } from '../../conversation/shorten/spill.js'
+import type { ShortenRequest } from '../../conversation/shorten.js'
 
 export interface Reading extends Pick<ShortenRequest, 'exitCode' | 'output' | 'shown' | 'cut'> {
   /** Pi's line about how the command ended, which must stay last. Empty after a success. */

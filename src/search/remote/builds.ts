@@ -5,7 +5,7 @@ import { mkdir, mkdtemp, readdir, readFile, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { gunzip } from 'node:zlib'
-import { writeAtomically } from '../../store/atomic-write.js'
+import { writeAtomically } from '../../base/atomic-write.js'
 
 const PACKAGE_VERSION = '1.18.0'
 const FETCH_TIMEOUT_MS = 120_000

@@ -1,4 +1,4 @@
-import { errorMessage } from '../../config/text.js'
+import { errorMessage } from '../../base/text.js'
 import { SearchError } from '../errors.js'
 import { fromBytePath } from '../select/byte-path.js'
 import { type Answer, type Fault, frame, MAX_ANSWER_LENGTH, newTag, unframe } from './frame.js'

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto'
-import { errorMessage } from '../../config/text.js'
+import { errorMessage } from '../../base/text.js'
 import { fromBytePath } from '../select/byte-path.js'
 import { buildFor, fetchBuild } from './builds.js'
 import { type Channel, errorsOf, unavailable } from './channel.js'

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs'
-import { distFile } from '../../config/package.js'
+import { distFile } from '../../base/package.js'
 import type { Needle } from '../pattern/program.js'
 import { Address, type Kernel, type NeedleSearch, TEXT_PADDING } from './kernel.js'
 import { writeNeedles } from './needles.js'

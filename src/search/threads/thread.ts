@@ -1,6 +1,6 @@
 import { Worker } from 'node:worker_threads'
-import { distFile } from '../../config/package.js'
-import { errorMessage } from '../../config/text.js'
+import { distFile } from '../../base/package.js'
+import { errorMessage } from '../../base/text.js'
 import { SearchError } from '../errors.js'
 import type { Reply } from './serve.js'
 

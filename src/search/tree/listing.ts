@@ -1,4 +1,4 @@
-import { errorMessage } from '../../config/text.js'
+import { errorMessage } from '../../base/text.js'
 import { SearchError } from '../errors.js'
 import { type CheckedFind, checkFind, findMatcher } from '../listing/find-query.js'
 import { checkLs, type ListedEntry, lsPage } from '../listing/ls-query.js'

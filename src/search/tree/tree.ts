@@ -1,4 +1,4 @@
-import { errorMessage } from '../../config/text.js'
+import { errorMessage } from '../../base/text.js'
 import type { BytePath } from '../select/byte-path.js'
 import type { GitHome } from '../select/rule-files.js'
 import type { Located } from './place.js'

@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises'
-import { errorMessage } from '../../config/text.js'
+import { errorMessage } from '../../base/text.js'
 import { inWalkOrder } from '../results/notes.js'
 import { type BytePath, fromBytePath } from '../select/byte-path.js'
 import { Filter, type Selection } from '../select/filter.js'

@@ -1,4 +1,4 @@
-import { errorMessage } from '../../config/text.js'
+import { errorMessage } from '../../base/text.js'
 import { SearchError } from '../errors.js'
 import type { Boundary } from '../local/target.js'
 import { type BytePath, fromBytePath, toBytePath } from '../select/byte-path.js'

@@ -1,6 +1,6 @@
 // The ledger's file format: one JSON object a line, one file a UTC day. docs/savings.md describes each field.
 import { join } from 'node:path'
-import { contentId } from '../content-id.js'
+import { contentId } from '../../base/content-id.js'
 
 export const FORMAT_VERSION = 1
 

@@ -1,5 +1,5 @@
 // Sums records. Every token counts once, when it enters a conversation, although each later request carries it again.
-import { FEATURES } from '../../config/features.js'
+import { FEATURES } from '../../base/features.js'
 import type { LedgerRecord, RequestRecord, SkillRecord, TokenRecord } from './record.js'
 
 /** In estimated tokens. `afterTokens` includes recalls and overhead, so `savedTokens` may be negative. */

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import { errorMessage } from '../../config/text.js'
+import { errorMessage } from '../../base/text.js'
 import { withoutLiteralAdvice } from '../pattern-error.js'
 import { EVERY_LINE, type LineRange, parseRanges } from './ranges.js'
 

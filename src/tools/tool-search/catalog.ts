@@ -1,5 +1,5 @@
 import { type CatalogTool, createToolFinder, describeTool, type ToolFinder } from '../../catalog/index.js'
-import type { Runtime } from '../runtime.js'
+import type { Runtime } from '../../conversation/runtime.js'
 
 /** The tools that one caller may call at this moment. A host makes one for each call; nothing holds on to it. */
 export interface Catalog<T extends CatalogTool = CatalogTool> {

@@ -1,7 +1,7 @@
 // What is added to the history unasked. Appending costs nothing that is cached; changing the tool list would.
 import { type CatalogTool, listNames } from '../../catalog/index.js'
+import type { Runtime } from '../../conversation/runtime.js'
 import { estimateTokens } from '../../tokens/estimate.js'
-import type { Runtime } from '../runtime.js'
 import { type Catalog, describeAll, finderOf, howToCall } from './catalog.js'
 
 /** The budget for the schemas of late tools that would have been declared. */

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { run } from '../../../harness/process.js'
+import { run } from '../../harness/process.js'
 import { WINNOW_BIN } from '../../support/cli.js'
 import { noSmallDisk, smallDisk } from '../../support/small-disk.js'
 

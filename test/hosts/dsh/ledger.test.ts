@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { loadTokenizers } from '../../../bench/tokens/tokenizers.js'
-import { ROOT } from '../../../harness/paths.js'
+import { ROOT } from '../../../scripts/paths.js'
 import { bash, lastResult, PROFILES, play, testDsh } from '../../support/dsh.js'
 
 const { deepseek, o200k } = await loadTokenizers()

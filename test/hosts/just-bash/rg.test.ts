@@ -1,7 +1,7 @@
 import { rgPath } from '@vscode/ripgrep'
 import { expect, it } from 'vitest'
-import { run } from '../../../harness/process.js'
 import { rgCommand } from '../../../src/index.js'
+import { run } from '../../harness/process.js'
 import { fixtureIn, fixtureOnDisk } from '../../support/workspaces/fixture.js'
 import { virtualPackages } from '../../support/workspaces/virtual.js'
 

@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url'
 import { Client } from '@modelcontextprotocol/client'
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 import { afterAll } from 'vitest'
-import { ensureFixture } from '../../../harness/fixtures.js'
+import { ensureFixture } from '../../harness/fixtures.js'
 import { WINNOW_BIN } from '../cli.js'
 import { tempDir } from '../files.js'
 

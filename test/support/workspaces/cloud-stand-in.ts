@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { writeFile } from 'node:fs/promises'
 import { createServer } from 'node:http'
 import { buffer } from 'node:stream/consumers'
-import { run, runOk } from '../../../harness/process.js'
+import { run, runOk } from '../../harness/process.js'
 import { which } from './sandbox.js'
 
 const json = (value) => ({ type: 'application/json', body: JSON.stringify(value) })

@@ -1,7 +1,7 @@
 import { fork } from 'node:child_process'
 import { once } from 'node:events'
 import { join } from 'node:path'
-import { ensureFixture, toolchain } from '../../../harness/fixtures.js'
+import { ensureFixture, toolchain } from '../../harness/fixtures.js'
 import { startCloudStandIn } from './cloud-stand-in.js'
 
 /** A provider's real SDK and Winnow's adapter for it, in a process of their own, since the SDKs need a newer Node. */

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, symlinkSync } from 'node:fs'
 import { writeFile } from 'node:fs/promises'
 import { delimiter, join } from 'node:path'
 import { rgPath } from '@vscode/ripgrep'
-import { run } from '../../../harness/process.js'
+import { run } from '../../harness/process.js'
 import { tempDir, writeTree } from '../files.js'
 
 const UTILITIES = 'sh awk cat chmod fold mkdir mv readlink rm sha256sum sleep timeout uname'.split(' ')

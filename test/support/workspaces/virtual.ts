@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { ensureFixture } from '../../../harness/fixtures.js'
+import { ensureFixture } from '../../harness/fixtures.js'
 
 /** just-bash and agentfs-sdk. */
 export async function virtualPackages() {

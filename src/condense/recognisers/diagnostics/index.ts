@@ -1,7 +1,8 @@
 /** Compilers and linters. Each kind of finding is shown once in full, with the other places where it occurs. */
+
+import { PREFIX } from '../../../base/marks.js'
 import { groupBy, listWithin } from '../../collections.js'
 import { addDigest, cut, isBlank, keep, type Line, type Recogniser, sizeOf } from '../../line.js'
-import { PREFIX } from '../../marks.js'
 import { type Finding, isExcerpt, isRemark, parseFindings } from './parse.js'
 import { describePlaces, PARTICULARS } from './places.js'
 

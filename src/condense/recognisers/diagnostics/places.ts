@@ -1,6 +1,7 @@
 /** Says in few words where else a finding occurs. */
+
+import { PREFIX } from '../../../base/marks.js'
 import { commonFolder, groupBy, listWithin } from '../../collections.js'
-import { PREFIX } from '../../marks.js'
 import type { Finding } from './parse.js'
 
 /** Up to this many, each place is spelled out as `file:line`. */

@@ -1,7 +1,8 @@
 /** JSON documents, on one line or many. Everything is kept but the usual items of long lists. JSON Lines are a log. */
+
+import { PREFIX } from '../../../base/marks.js'
 import { listWithin } from '../../collections.js'
 import { addDigest, cut, isOpen, keep, type Line, type Recogniser, sizeOf } from '../../line.js'
-import { PREFIX } from '../../marks.js'
 import { foldDeep } from './depth.js'
 import { type JsonNode, JsonReader } from './parse.js'
 import { type Omission, type Selection, select } from './select.js'

@@ -1,7 +1,8 @@
 /** Sums up a list of files by folder, whichever tool listed them. */
+
+import { PREFIX } from '../../../base/marks.js'
 import { groupBy, listWithin } from '../../collections.js'
 import { addDigest, cut, keep, type Line, sizeOf } from '../../line.js'
-import { PREFIX } from '../../marks.js'
 
 /** A listing up to this size is shown whole: the names are what was asked for. */
 export const WHOLE_CHARS = 6000

@@ -3,8 +3,8 @@
  * hold each stream from its start. So this counts how far each stream has been read.
  */
 
-import { findSpill } from '../../../tools/shorten/spill.js'
-import type { Source } from '../../../tools/shorten.js'
+import { findSpill } from '../../../conversation/shorten/spill.js'
+import type { Source } from '../../../conversation/shorten.js'
 import { type Reading, readText } from './shell.js'
 
 interface JobValue {

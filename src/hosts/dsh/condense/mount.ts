@@ -1,7 +1,7 @@
 import type { ContentBlock } from '@deepseek-ai/dsh-llm'
 import type { ToolExecution, ToolExecutionResult } from '@deepseek-ai/dsh-tools'
 import { MIN_BYTES } from '../../../condense/index.js'
-import { shorten, shortenToolResult } from '../../../tools/shorten.js'
+import { shorten, shortenToolResult } from '../../../conversation/shorten.js'
 import { textOf } from '../compat.js'
 import type { DshHost } from '../host.js'
 import { inlineCap, underCap } from './cap.js'

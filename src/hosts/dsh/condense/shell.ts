@@ -1,7 +1,7 @@
 /** Takes the result of `bash` or `pwsh` apart into what the command printed and what the host says about it. */
 
-import { findSpill } from '../../../tools/shorten/spill.js'
-import type { ShortenRequest, Source } from '../../../tools/shorten.js'
+import { findSpill } from '../../../conversation/shorten/spill.js'
+import type { ShortenRequest, Source } from '../../../conversation/shorten.js'
 
 /** A result in the terms of `shorten`, and the host's own lines, which must stay last. */
 export interface Reading extends Pick<ShortenRequest, 'command' | 'exitCode' | 'output' | 'stderr' | 'cut'> {

@@ -1,7 +1,7 @@
 // DSH has no `find` or `ls`, so these two are opt-in: each costs schema bytes in every request.
 import type { Context } from '@deepseek-ai/cordis'
 import type { ToolDefinition, ToolExecution } from '@deepseek-ai/dsh-tools'
-import type { Feature } from '../../../config/features.js'
+import type { Feature } from '../../../base/features.js'
 import type { Workspace } from '../../../search/index.js'
 import { findTool } from '../../../tools/find.js'
 import { lsTool } from '../../../tools/ls.js'

@@ -4,10 +4,10 @@
  */
 import type { ToolDefinition, ToolExecution, ToolRunContext } from '@deepseek-ai/dsh-tools'
 import type {} from '@deepseek-ai/dsh-user-approval'
-import { invocationsOf, programOf } from '../../../condense/command.js'
-import { fellBackLine, type Rewrite, ranLine, shouldFallBack } from '../../../condense/rewrite/index.js'
+import { invocationsOf, programOf } from '../../../base/command.js'
+import { planFor } from '../../../conversation/rewrite-plan.js'
+import { fellBackLine, type Rewrite, ranLine, shouldFallBack } from '../../../rewrite/index.js'
 import { estimateTokens } from '../../../tokens/estimate.js'
-import { planFor } from '../../../tools/shorten/plan.js'
 import { sessionEvents } from '../compat.js'
 import type { DshHost } from '../host.js'
 

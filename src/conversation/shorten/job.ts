@@ -1,0 +1,112 @@
+/** The part of shortening whose cost grows with the output. Its input and result are plain data, so a worker can do it. */
+
+import { footer, PREFIX, shortenedMarker } from '../../base/marks.js'
+import type { FilterRules } from '../../condense/filters/index.js'
+import type { Condensed } from '../../condense/index.js'
+import { condenseFor, type Tailoring } from '../../condense/tailor.js'
+import type { RecallStore } from '../../store/recall.js'
+import { estimateTokens } from '../../tokens/estimate.js'
+import { readOriginal, type Source, tokensIn } from './source.js'
+
+const CUT_LABEL = `${PREFIX} the host had already cut this output; recall has only what was left\n`
+const RECALL_LINE = /^\[winnow\] .*\brecall ([0-9a-f]{16})$/gm
+/** Of what the host would have shown, the share that may be used when that is all the room there is. */
+const SHARE_OF_SHOWN = 0.9
+
+/** One result, as a host describes it. */
+export interface HostOutput {
+  /** The command line, as a hint. */
+  command?: string | undefined
+  exitCode?: number | null | undefined
+  /** All that the command printed, or its stdout if `stderr` is given. Without the host's own notices. */
+  output: Source
+  stderr?: Source | undefined
+  /** What the host would show in its place, if that is less than all of it. Savings count against this. */
+  shown?: string | undefined
+  /** Set if the host had already dropped a part of `output`. */
+  cut?: boolean | undefined
+  /** The size past which the host cuts a result, less whatever the caller adds to the text. */
+  maxBytes?: number | undefined
+  conversation?: string | undefined
+  /**
+   * The results of this command's earlier runs, oldest first, as the model sees them now. Leave out any that was
+   * compacted or pruned, and all before it.
+   */
+  earlier?: string[] | undefined
+}
+
+export interface Job extends HostOutput {
+  filters: FilterRules[]
+  /** The environment in which to look for rtk, if it is to do the compressing. */
+  rtkEnv: NodeJS.ProcessEnv | undefined
+}
+
+export interface Shortened {
+  /** Ends with the recall line and a line break. */
+  text: string
+  id: string
+  by: 'condense' | 'rtk'
+  /** Estimated tokens that the host would have shown, and that `text` takes. */
+  before: number
+  after: number
+}
+
+/** No limit if the host would show everything: nothing that the condenser keeps is then given up for size. */
+function roomFor({ maxBytes = Infinity, shown }: Job, size: number): number | undefined {
+  const shownBytes = shown === undefined ? Math.min(size, maxBytes) : Buffer.byteLength(shown)
+  if (shownBytes >= size - 1) return undefined // A host may trim the last line break.
+  return Math.min(maxBytes, shownBytes * SHARE_OF_SHOWN) - CUT_LABEL.length
+}
+
+const originalOf = (result: string): string | undefined => [...result.matchAll(RECALL_LINE)].at(-1)?.[1]
+
+/** The size of the last run's output, which a repeated run has to condense again. */
+export async function earlierSize({ earlier }: Job, store: RecallStore): Promise<number> {
+  const last = earlier?.at(-1) ?? ''
+  const id = originalOf(last)
+  return id ? store.sizeOf(id) : last.length
+}
+
+async function earlierRun({ earlier: visible = [] }: Job, store: RecallStore): Promise<Tailoring['earlier']> {
+  const last = visible.at(-1)
+  if (last === undefined) return undefined
+  const id = originalOf(last)
+  // If the last original is gone, there is nothing to compare with, and this run is shown in full.
+  const output = id ? await store.get(id).catch(() => undefined) : last
+  return output === undefined ? undefined : { output, visible }
+}
+
+/** rtk does not say which lines it changed, so the marker names them all. */
+async function viaRtk({ command, rtkEnv }: Job, output: Buffer, id: string): Promise<string | undefined> {
+  if (!rtkEnv || !command) return undefined
+  const { rtkCompress } = await import('../rtk.js') // Late, to spare hooks the loading of `node:child_process`.
+  const text = await rtkCompress(command, output, rtkEnv)
+  if (text === undefined) return undefined
+  let count = output.at(-1) === 10 ? 0 : 1
+  for (let at = output.indexOf(10); at >= 0; at = output.indexOf(10, at + 1)) count++
+  return `${text}\n${shortenedMarker(1, count)} (rtk)\n${footer(id)}\n`
+}
+
+/** Resolves once the original is stored, or with nothing if the host's own text is as good. */
+export async function runJob(job: Job, store: RecallStore): Promise<Shortened | undefined> {
+  const { command, exitCode, filters, conversation } = job
+  const output = await readOriginal(job.output, job.stderr)
+  const label = job.cut ? CUT_LABEL : ''
+  const before = tokensIn(job.shown ?? output)
+  const pays = (text: string): boolean =>
+    estimateTokens(label + text) < before && Buffer.byteLength(label + text) <= (job.maxBytes ?? Infinity)
+  const condensed = (earlier?: Tailoring['earlier']): Condensed =>
+    condenseFor({ command, exitCode, output }, { filters, maxBytes: roomFor(job, output.length), earlier })
+
+  const earlier = await earlierRun(job, store)
+  let own = condensed(earlier)
+  if (earlier && own.id && !pays(own.text)) own = condensed()
+  // What Winnow would leave exact is not offered to rtk either.
+  if (!own.id) return undefined
+  const rtk = await viaRtk(job, output, own.id)
+  const by = rtk && pays(rtk) ? 'rtk' : 'condense'
+  const text = by === 'rtk' ? rtk! : own.text
+  if (!pays(text)) return undefined
+  const id = await store.put(output, { conversation })
+  return { text: label + text, id, by, before, after: estimateTokens(label + text) }
+}
