@@ -1,5 +1,4 @@
 export { SearchError, type SearchErrorCode } from './errors.js'
-export type * from './listing/types.js'
 export { type OpenOptions, openWorkspace } from './open.js'
 export { compilePattern } from './pattern/compile.js'
 export { everySpan, matchSpans } from './pattern/spans.js'

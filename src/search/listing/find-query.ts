@@ -1,10 +1,10 @@
 import { posix } from 'node:path'
-import type { Boundary } from '../local/target.js'
 import { type CheckedQuery, checkGlob } from '../query.js'
 import { type BytePath, toBytePath } from '../select/byte-path.js'
 import { parseGlob, type Token } from '../select/glob.js'
 import { compileGlobs } from '../select/glob-set.js'
-import type { EntryType, FindQuery } from './types.js'
+import type { Boundary } from '../tree/place.js'
+import type { EntryType, FindQuery } from '../types.js'
 
 const ABSOLUTE = /^([A-Za-z]:)?\//
 

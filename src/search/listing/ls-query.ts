@@ -1,7 +1,7 @@
 import { type CheckedQuery, checkGlob } from '../query.js'
 import { type BytePath, fromBytePath } from '../select/byte-path.js'
 import { Filter } from '../select/filter.js'
-import type { LsQuery, LsResult } from './types.js'
+import type { LsQuery, LsResult } from '../types.js'
 
 export interface ListedEntry {
   name: BytePath

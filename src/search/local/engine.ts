@@ -7,11 +7,12 @@ import { MatchAssembler } from '../results/matches.js'
 import { WalkNotes } from '../results/notes.js'
 import { type Page, pageOfBatches, pathsOfPage } from '../results/paths.js'
 import type { Pool } from '../threads/pool.js'
+import type { Boundary } from '../tree/place.js'
 import type { PathsResult } from '../types.js'
 import { Dispatch } from './dispatch.js'
 import type { Job, Task, Work } from './job.js'
 import type { Lifetime } from './lifetime.js'
-import { type Boundary, resolveTarget } from './target.js'
+import { resolveTarget } from './target.js'
 
 /** A longer listing is sorted in a worker, to keep the event loop free. */
 const MAX_PATHS_SORTED_HERE = 50_000

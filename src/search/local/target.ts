@@ -5,7 +5,7 @@ import { SearchError } from '../errors.js'
 import { type BytePath, toBytePath } from '../select/byte-path.js'
 import { isDenied } from '../select/filter.js'
 import type { GitHome } from '../select/rule-files.js'
-import { admit, asFolder, outside } from '../tree/place.js'
+import { admit, asFolder, type Boundary, outside } from '../tree/place.js'
 import { isGone, reasonFor, systemPath } from './disk.js'
 import type { Place } from './job.js'
 
@@ -13,13 +13,6 @@ export interface Target {
   place: Place
   /** What results put before a path from the target. For a file it is the whole path. */
   label: BytePath
-}
-
-export interface Boundary {
-  /** Absolute. */
-  root: string
-  deny: string[]
-  allowOutsideRoot: boolean
 }
 
 /** Linux's own limits on resolving a path. */

@@ -1,16 +1,19 @@
 import { resolve } from 'node:path'
 import { SearchError } from '../errors.js'
-import type { FindQuery, LsQuery, LsResult } from '../listing/types.js'
 import { checkGlob, checkGrep } from '../query.js'
 import { Resident } from '../resident/resident.js'
 import { ThreadLost } from '../threads/thread.js'
 import { diskTree } from '../tree/disk.js'
 import { TreeListing } from '../tree/listing.js'
+import type { Boundary } from '../tree/place.js'
 import type {
+  FindQuery,
   GlobQuery,
   GrepQuery,
   GrepResult,
   LocalOptions,
+  LsQuery,
+  LsResult,
   PathsResult,
   Workspace,
   WorkspaceStatus,
@@ -18,7 +21,7 @@ import type {
 import { Engine } from './engine.js'
 import { Lifetime } from './lifetime.js'
 import { joinScanPool, type ScanPool } from './scan-pool.js'
-import { type Boundary, realRoot } from './target.js'
+import { realRoot } from './target.js'
 
 /** A folder on this machine, searched by worker threads. */
 export class LocalWorkspace implements Workspace {

@@ -1,9 +1,9 @@
 // The parts that the scripts of all remote queries share.
 import { SearchError } from '../errors.js'
-import type { Boundary } from '../local/target.js'
 import type { CheckedQuery } from '../query.js'
 import { type BytePath, toBytePath } from '../select/byte-path.js'
 import type { Selection } from '../select/filter.js'
+import type { Boundary } from '../tree/place.js'
 import { asFolder, type Located, missing, notFound, settle } from '../tree/place.js'
 import type { Answer } from './frame.js'
 import { awkGlobs } from './glob-regex.js'

@@ -3,17 +3,19 @@ import { winnowHome } from '../../config/home.js'
 import { loadSettings } from '../../config/load.js'
 import { checkFind } from '../listing/find-query.js'
 import { checkLs } from '../listing/ls-query.js'
-import type { FindQuery, LsQuery, LsResult } from '../listing/types.js'
-import type { Boundary } from '../local/target.js'
 import { compilePattern } from '../pattern/compile.js'
 import { checkCount, checkFlag, checkGlob, checkGrep } from '../query.js'
 import { RunningQueries } from '../running.js'
 import { fromBytePath } from '../select/byte-path.js'
+import type { Boundary } from '../tree/place.js'
 import { notFound } from '../tree/place.js'
 import type {
+  FindQuery,
   GlobQuery,
   GrepQuery,
   GrepResult,
+  LsQuery,
+  LsResult,
   PathsResult,
   Workspace,
   WorkspaceOptions,

@@ -1,7 +1,8 @@
 import { readdir, readFile, stat } from 'node:fs/promises'
 import { reasonFor, type Typed, trueType } from '../local/disk.js'
-import { type Boundary, resolveTarget } from '../local/target.js'
+import { resolveTarget } from '../local/target.js'
 import type { BytePath } from '../select/byte-path.js'
+import type { Boundary } from './place.js'
 import type { Kind, Tree } from './tree.js'
 
 const bytes = (path: BytePath): Buffer => Buffer.from(path, 'latin1')

@@ -1,9 +1,16 @@
 // Where a query's `path` leads. Each kind of workspace follows symlinks in its own way, and brings what it found here.
 import { posix } from 'node:path'
 import { SearchError } from '../errors.js'
-import type { Boundary } from '../local/target.js'
 import { type BytePath, toBytePath } from '../select/byte-path.js'
 import { isDenied, type Start } from '../select/filter.js'
+
+/** What a workspace's queries may reach. */
+export interface Boundary {
+  /** Absolute. */
+  root: string
+  deny: string[]
+  allowOutsideRoot: boolean
+}
 
 /** Real paths are absolute, have no symlinks, and end in `/` for a folder. */
 export interface RealPaths {

@@ -1,7 +1,7 @@
 import { errorMessage } from '../../base/text.js'
 import { SearchError } from '../errors.js'
-import type { Boundary } from '../local/target.js'
 import { type BytePath, fromBytePath, toBytePath } from '../select/byte-path.js'
+import type { Boundary } from '../tree/place.js'
 import { asFolder, type Located, missing, notFound, settle } from '../tree/place.js'
 import { isMissing, type Kind, type Tree, type TreeEntry } from '../tree/tree.js'
 import type { FileKind, FileStat, FileSystem } from './file-system.js'
