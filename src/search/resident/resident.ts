@@ -34,6 +34,8 @@ function isHomeOrAbove(root: BytePath): boolean {
 }
 
 function whyNotIndex(root: BytePath): string | undefined {
+  // Bun delivers watch events from a thread of its own, so a query cannot wait for those of earlier writes.
+  if (process.versions.bun) return 'Bun runs this process, and its file watcher reports changes late'
   if (isHomeOrAbove(root)) return 'a home folder, or one above it, is never indexed'
   return isLocalDisk(root) ? undefined : 'the folder is not on a local disk'
 }

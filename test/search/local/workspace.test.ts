@@ -275,3 +275,17 @@ describe('the index', () => {
       expect([roomy.status().index, cramped.status().index]).toEqual(['ready', 'off'])
     }))
 })
+
+test('under Bun, whose watcher reports changes late, every query scans', () =>
+  inScratch(async (root, open) => {
+    process.versions.bun = '1.3.0'
+    try {
+      expect((await open(root)).status()).toMatchObject({
+        index: 'off',
+        freshness: 'scan',
+        reason: expect.stringContaining('Bun'),
+      })
+    } finally {
+      delete process.versions.bun
+    }
+  }))
