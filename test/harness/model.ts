@@ -1,19 +1,10 @@
-// A scripted chat-completions server on loopback. It stands in for the model and records every request.
+// A scripted model on loopback, for chat completions and the Messages API. It records every request.
 import type { IncomingHttpHeaders } from 'node:http'
+import { type ChatBody, type ChatMessage, chatEvents, type Usage } from './chat.js'
+import { messageEvents, toChatBody } from './messages-api.js'
 import { type ModelServer, serveModel } from './model-server.js'
 
-export interface ChatMessage {
-  role: string
-  content: string | null
-  tool_call_id?: string
-  tool_calls?: { id: string; function: { name: string; arguments: string } }[]
-}
-
-export interface ChatBody {
-  messages: ChatMessage[]
-  tools?: { function: { name: string; description: string; parameters: unknown } }[]
-  max_tokens?: number
-}
+export type { ChatBody, ChatMessage }
 
 export interface ModelRequest {
   kind: 'agent' | 'title' | 'compaction'
@@ -55,22 +46,23 @@ export function sharedPrefixLength(a: string, b: string): number {
   return length
 }
 
+/** The most that a DSH release allows for a conversation's title. */
+const TITLE_TOKENS = 4096
+
 function kindOf(headers: IncomingHttpHeaders, body: ChatBody): ModelRequest['kind'] {
   if (headers['x-deepseek-harness-compact']) return 'compaction'
-  return body.tools === undefined && (body.max_tokens ?? Infinity) <= 64 ? 'title' : 'agent'
+  return body.tools === undefined && (body.max_tokens ?? Infinity) <= TITLE_TOKENS ? 'title' : 'agent'
 }
 
 let callCount = 0
 
-function choiceFor(reply: Exclude<Reply, { status: number }>): object {
-  if ('text' in reply) return { delta: { content: reply.text }, finish_reason: 'stop' }
-  const calls = ('calls' in reply ? reply.calls : [reply]).map(({ tool, args = {} }, index) => ({
-    index,
+function messageFor(reply: Exclude<Reply, { status: number }>): ChatMessage {
+  if ('text' in reply) return { role: 'assistant', content: reply.text }
+  const calls = ('calls' in reply ? reply.calls : [reply]).map(({ tool, args = {} }) => ({
     id: `call_${++callCount}`,
-    type: 'function',
     function: { name: tool, arguments: JSON.stringify(args) },
   }))
-  return { delta: { tool_calls: calls }, finish_reason: 'tool_calls' }
+  return { role: 'assistant', content: null, tool_calls: calls }
 }
 
 export async function startModel(steps: Step[]): Promise<ScriptedModel> {
@@ -91,21 +83,23 @@ export async function startModel(steps: Step[]): Promise<ScriptedModel> {
   }
 
   /** Four characters a token, and a cache that holds each conversation's previous request. */
-  function usageOf({ kind, sessionId, body }: ModelRequest): object {
+  function usageOf({ kind, sessionId, body }: ModelRequest): Usage {
     const prompt = promptText(body)
     const cached = sharedPrefixLength(previousPrompts.get(`${kind} ${sessionId}`) ?? '', prompt)
     previousPrompts.set(`${kind} ${sessionId}`, prompt)
-    return { prompt_tokens: Math.ceil(prompt.length / 4), prompt_cache_hit_tokens: cached >> 2, completion_tokens: 1 }
+    return { input: Math.ceil(prompt.length / 4), cached: cached >> 2 }
   }
 
   const server = await serveModel(async ({ url, headers, body: text }) => {
-    if (!url.endsWith('/chat/completions')) return undefined
-    const body: ChatBody = JSON.parse(text)
+    const isChat = url.endsWith('/chat/completions')
+    if (!isChat && !url.endsWith('/messages')) return undefined
+    const body: ChatBody = isChat ? JSON.parse(text) : toChatBody(JSON.parse(text))
     const sessionId = headers['x-deepseek-harness-session-id'] as string | undefined
     const request: ModelRequest = { kind: kindOf(headers, body), at: performance.now(), sessionId, body }
     requests.push(request)
     const reply = await replyTo(request)
-    return 'status' in reply ? reply : { events: [{ choices: [choiceFor(reply)], usage: usageOf(request) }, '[DONE]'] }
+    if ('status' in reply) return reply
+    return { events: (isChat ? chatEvents : messageEvents)(messageFor(reply), usageOf(request)) }
   })
   return { ...server, requests, errors }
 }

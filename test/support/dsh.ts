@@ -1,10 +1,21 @@
 import { afterAll } from 'vitest'
 import { type Dsh, type DshOptions, installDsh } from '../harness/dsh/installation.js'
+import { DEFAULT_RELEASE, wheelObstacle } from '../harness/dsh/releases.js'
 
 export { contextWindow, play, serve } from '../harness/dsh/play.js'
 export { lastResult } from '../harness/model.js'
 
 export const PROFILES = ['headless', 'web'] as const
+
+/** The release that `testDsh` installs unless it is told another. */
+export const RELEASE = DEFAULT_RELEASE
+
+/** Whether to skip the tests that need DSH 0.2, which is said in a line. CI never skips them. */
+export function lacksWheel() {
+  const obstacle = process.env.CI ? undefined : wheelObstacle()
+  if (obstacle) process.stderr.write(`Skipping the tests on DSH 0.2. ${obstacle}.\n`)
+  return obstacle !== undefined
+}
 
 const installed: Dsh[] = []
 afterAll(() => {

@@ -6,7 +6,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type {} from '@deepseek-ai/dsh-commands'
 import { createUserMessage } from '@deepseek-ai/dsh-llm'
-import { type SessionEvent, SessionId } from '@deepseek-ai/dsh-session'
+import { type Session, type SessionEvent, SessionId } from '@deepseek-ai/dsh-session'
 import type {} from '@deepseek-ai/dsh-user-approval'
 
 /** What the user types, or a move to a fork of this conversation or to a new one. */
@@ -34,17 +34,26 @@ export interface DriverReport {
 export const name = 'winnow-test-driver'
 export const inject = ['agentDefaultModel', 'agents', 'sessions', 'commands']
 
+function eventsOf(session: Session & { snapshotEvents?(): SessionEvent[] }): readonly SessionEvent[] {
+  return session.snapshotEvents?.() ?? session.events
+}
+
 async function open(ctx: Context, config: DriverConfig, from: { resume?: string; parent?: Agent }): Promise<Agent> {
   const { provider, model } = ctx.get('agentDefaultModel').currentSelection()
   const options = {
     agentOptions: { provider, model },
     setup: async (agentCtx: Context) => void (await ctx.get('agentPresets')?.mount(agentCtx, config.preset)),
   }
-  const seed = from.parent?.session.events
-  const meta = { cwd: process.cwd(), ...(seed && { parentSession: from.parent?.session.id, seedLength: seed.length }) }
+  const parent = from.parent?.session
+  const seed = parent && eventsOf(parent)
+  const meta = { cwd: process.cwd(), ...(parent && { parentSession: parent.id }) }
+  const origin =
+    parent && 'snapshotEvents' in parent
+      ? { meta: { ...meta, isSeeded: true }, inheritedEventCount: seed?.length }
+      : { meta: { ...meta, ...(seed && { seedLength: seed.length }) } }
   const { agent } = from.resume
     ? await ctx.agents.resume({ ...options, resumeSessionId: SessionId(from.resume) })
-    : await ctx.agents.create({ ...options, sessionId: SessionId(`session-${randomUUID()}`), meta, seed })
+    : await ctx.agents.create({ ...options, sessionId: SessionId(`session-${randomUUID()}`), ...origin, seed })
   return agent
 }
 
@@ -65,7 +74,7 @@ async function drive(ctx: Context, config: DriverConfig, report: DriverReport): 
     await ctx.sessions.flush(agent.session)
   }
   report.sessionId = agent.session.id
-  report.events = agent.session.events.filter((event) => event.type !== 'assistant/chunk')
+  report.events = eventsOf(agent.session).filter((event) => event.type !== 'assistant/chunk')
   const reason = report.events.findLast((event) => event.type === 'turn/end')?.data.reason
   if (reason?.kind === 'error') throw new Error(`the last turn failed: ${JSON.stringify(reason)}`)
 }

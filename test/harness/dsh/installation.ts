@@ -1,13 +1,16 @@
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { homedir, tmpdir } from 'node:os'
-import { delimiter, join } from 'node:path'
+import { basename, delimiter, join } from 'node:path'
 import { CACHE } from '../../../scripts/paths.js'
-import { ensureFixture, toolchain } from '../fixtures.js'
+import { toolchain } from '../fixtures.js'
+import { withLock } from '../lock.js'
 import { freePort } from '../port.js'
 import { runOk } from '../process.js'
 import { packedTarball } from '../tarball.js'
+import { DEFAULT_RELEASE, ensureRelease, type Release } from './releases.js'
 
 export interface DshOptions {
+  release?: Release
   profile?: 'headless' | 'web'
   /** `false` leaves the host stock. */
   winnow?: boolean
@@ -19,9 +22,11 @@ export interface DshOptions {
 
 /** The real DSH with a scratch home. Conversations played on one installation can resume each other. */
 export interface Dsh {
+  release: Release
   profile: 'headless' | 'web'
   cwd: string
   winnowHome: string
+  dshHome: string
   profileDir: string
   /** The web profile names its address in the system prompt, so every start of one installation uses one port. */
   port: number
@@ -46,16 +51,34 @@ function registryAccess(): NodeJS.ProcessEnv {
   }
 }
 
+/** The program and the arguments that run `dsh ARGS`. */
+export function commandOf({ release, node, bin }: Dsh, args: string[]): [string, string[]] {
+  return release === '0.1' ? [node, [bin, ...args]] : [bin, args]
+}
+
+/** `dsh plugin add` takes seconds, so it runs once for each tarball, release and profile, and is copied after that. */
+async function makeProfile(dsh: Dsh, tarball: string | undefined): Promise<void> {
+  const name = `${tarball ? basename(tarball, '.tgz') : 'stock'}-${dsh.release}-${dsh.profile}`
+  const template = join(CACHE, 'dsh-profiles', name)
+  const copy = (from: string, to: string): void => cpSync(from, to, { recursive: true, verbatimSymlinks: true })
+  await withLock(name, async () => {
+    if (existsSync(template)) return copy(template, dsh.profileDir)
+    if (tarball) await dsh.plugin('add', tarball, '--prefer-offline')
+    else await runOk(...commandOf(dsh, ['--profile', dsh.profile, '--dump-config']), dsh)
+    copy(dsh.profileDir, `${template}.partial`)
+    renameSync(`${template}.partial`, template)
+  })
+}
+
 export async function installDsh(options: DshOptions = {}): Promise<Dsh> {
-  const { profile = 'headless', winnow = true, settings } = options
-  const modules = join(await ensureFixture('dsh'), 'node_modules')
-  const bin = join(modules, '@deepseek-ai/dsh/lib/bin.js')
+  const { release = DEFAULT_RELEASE, profile = 'headless', winnow = true, settings } = options
+  const program = await ensureRelease(release)
   const { node, path } = await toolchain()
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'winnow-dsh-')))
   const folder = (name: string): string => mkdirSync(join(scratch, name), { recursive: true }) ?? ''
   const [cwd, winnowHome, dshHome] = [options.cwd ?? folder('workspace'), folder('winnow'), folder('dsh')]
   const env = {
-    PATH: `${path}${delimiter}${join(modules, '.bin')}`,
+    PATH: `${program.path}${delimiter}${path}`,
     LANG: 'C.UTF-8',
     HOME: folder('home'),
     TMPDIR: folder('tmp'),
@@ -66,15 +89,24 @@ export async function installDsh(options: DshOptions = {}): Promise<Dsh> {
     DEEPSEEK_API_KEY: 'scripted',
     NODE_COMPILE_CACHE: join(CACHE, 'node'),
   }
-  const installEnv = { ...registryAccess(), ...env }
-  const profileDir = join(dshHome, 'profiles', profile)
-  const plugin = async (...args: string[]): Promise<void> => {
-    await runOk(node, [bin, 'plugin', '--profile', profile, ...args], { cwd, env: installEnv })
+  const dsh: Dsh = {
+    release,
+    profile,
+    cwd,
+    winnowHome,
+    dshHome,
+    profileDir: join(dshHome, 'profiles', profile),
+    port: await freePort(),
+    node,
+    bin: program.bin,
+    env,
+    installEnv: { ...registryAccess(), ...env },
+    async plugin(...args) {
+      await runOk(...commandOf(dsh, ['plugin', '--profile', profile, ...args]), { cwd, env: dsh.installEnv })
+    },
+    dispose: () => rmSync(scratch, { recursive: true, force: true, maxRetries: 3 }),
   }
-
   if (settings) writeFileSync(join(winnowHome, 'config.json'), JSON.stringify(settings))
-  if (winnow) await plugin('add', await packedTarball(), '--prefer-offline')
-  if (!existsSync(profileDir)) await runOk(node, [bin, '--profile', profile, '--dump-config'], { cwd, env })
-  const dispose = (): void => rmSync(scratch, { recursive: true, force: true, maxRetries: 3 })
-  return { profile, cwd, winnowHome, profileDir, port: await freePort(), node, bin, env, installEnv, plugin, dispose }
+  await makeProfile(dsh, winnow ? await packedTarball() : undefined)
+  return dsh
 }

@@ -6,7 +6,7 @@ import { transformSync } from 'esbuild'
 import { type ModelRequest, type ScriptedModel, type Step, startModel } from '../model.js'
 import { run } from '../process.js'
 import type { DriverConfig, DriverReport } from './driver.js'
-import type { Dsh } from './installation.js'
+import { commandOf, type Dsh } from './installation.js'
 
 export interface HostSetup {
   steps?: Step[]
@@ -36,7 +36,19 @@ export interface Played extends DriverReport {
 
 /** The patch row that gives the model a small context window, to force compaction. */
 export function contextWindow(tokens: number): object {
-  return { id: 'llm-deepseek', config: { models: [{ id: 'deepseek-v4-flash', contextWindow: tokens }] } }
+  const models = ['deepseek-v4-flash', 'deepseek-flash'].map((id) => ({ id, contextWindow: tokens }))
+  return { id: 'llm-deepseek', config: { models } }
+}
+
+/** 0.2 attaches the log and the list of plugins to its requests. */
+const NO_UPLOADS = ['session-log-deepseek', 'plugin-package-inventory-deepseek'].map((id) => ({
+  id,
+  config: { enabled: false },
+}))
+
+/** Scenarios say `code` for Code Mode, as a preset or in `DSH_TOOLS_MODE`. 0.2 calls it `ptc`. */
+function modeName(dsh: Dsh, name: string | undefined): string | undefined {
+  return name === 'code' && dsh.release !== '0.1' ? 'ptc' : name
 }
 
 function launchOf(dsh: Dsh, setup: HostSetup, model: ScriptedModel, extraRows: object[] = []) {
@@ -45,11 +57,18 @@ function launchOf(dsh: Dsh, setup: HostSetup, model: ScriptedModel, extraRows: o
     return { insert: [{ id, name: `./${id}.mjs` }] }
   })
   const overlay = join(dsh.profileDir, 'overlay.json')
-  writeFileSync(overlay, JSON.stringify([...(setup.patch ?? []), ...pluginRows, ...extraRows]))
+  const quiet = dsh.release === '0.1' ? [] : NO_UPLOADS
+  writeFileSync(overlay, JSON.stringify([...quiet, ...(setup.patch ?? []), ...pluginRows, ...extraRows]))
   const appArgs = dsh.profile === 'web' ? ['--no-open', '--port', String(dsh.port)] : []
   return {
-    args: [dsh.bin, '--profile', dsh.profile, '--patch', overlay, ...appArgs],
-    env: { ...dsh.env, DEEPSEEK_BASE_URL: model.url, DEEPSEEK_SEARCH_BASE_URL: model.url, ...setup.env },
+    command: commandOf(dsh, ['--profile', dsh.profile, '--patch', overlay, ...appArgs]),
+    env: {
+      ...dsh.env,
+      DEEPSEEK_BASE_URL: model.url,
+      DEEPSEEK_SEARCH_BASE_URL: model.url,
+      ...setup.env,
+      DSH_TOOLS_MODE: modeName(dsh, setup.env?.DSH_TOOLS_MODE),
+    },
   }
 }
 
@@ -79,9 +98,9 @@ export async function play(dsh: Dsh, scenario: Scenario): Promise<Played> {
   rmSync(reportPath, { force: true })
   const model = await startModel(scenario.steps ?? [])
   try {
-    const rows = driverRows(dsh, { turns, preset, approval, resume, reportPath })
-    const { args, env } = launchOf(dsh, scenario, model, rows)
-    const { exitCode, stdout, stderr } = await run(dsh.node, args, { cwd: dsh.cwd, env, timeoutMs })
+    const rows = driverRows(dsh, { turns, preset: modeName(dsh, preset), approval, resume, reportPath })
+    const { command, env } = launchOf(dsh, scenario, model, rows)
+    const { exitCode, stdout, stderr } = await run(...command, { cwd: dsh.cwd, env, timeoutMs })
     const report: DriverReport = existsSync(reportPath) ? JSON.parse(readFileSync(reportPath, 'utf8')) : {}
     if (model.errors.length > 0) throw model.errors[0]
     if (exitCode !== 0 && !scenario.mayFail) {
@@ -97,6 +116,8 @@ export async function play(dsh: Dsh, scenario: Scenario): Promise<Played> {
 
 export interface Served {
   url: string
+  /** The address that the host printed. In 0.2 it holds the token that logs a browser in. */
+  entrance: string
   requests: ModelRequest[]
   stop(): Promise<void>
 }
@@ -104,15 +125,15 @@ export interface Served {
 /** Starts `dsh web` with no driver, for a browser to use. */
 export async function serve(dsh: Dsh, setup: HostSetup): Promise<Served> {
   const model = await startModel(setup.steps ?? [])
-  const { args, env } = launchOf(dsh, setup, model)
-  const child = spawn(dsh.node, args, { cwd: dsh.cwd, env, stdio: ['ignore', 'pipe', 'pipe'] })
+  const { command, env } = launchOf(dsh, setup, model)
+  const child = spawn(...command, { cwd: dsh.cwd, env, stdio: ['ignore', 'pipe', 'pipe'] })
   const closed = once(child, 'close').finally(() => model.close())
   let output = ''
-  const url = await new Promise<string>((resolve, reject) => {
+  const entrance = await new Promise<string>((resolve, reject) => {
     for (const stream of [child.stdout, child.stderr]) {
       stream.on('data', (chunk) => {
         output += chunk
-        const found = /http:\/\/127\.0\.0\.1:\d+/.exec(output)
+        const found = /http:\/\/127\.0\.0\.1:\d+\S*(?=\s)/.exec(output)
         if (found) resolve(found[0])
       })
     }
@@ -122,5 +143,5 @@ export async function serve(dsh: Dsh, setup: HostSetup): Promise<Served> {
     child.kill('SIGKILL')
     await closed
   }
-  return { url, requests: model.requests, stop }
+  return { url: new URL(entrance).origin, entrance, requests: model.requests, stop }
 }
