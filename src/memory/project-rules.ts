@@ -1,9 +1,9 @@
 // The user's rules for a folder, for hosts that give Winnow no place in the conversation. A folder's file is a journal
 // that is only appended to, and a removal names the rule's text and not its number, so writers need no lock.
-// Hooks import this file directly and have 40 ms in all: it must not import settings or the rest of `memory`.
+// Hooks import this file directly and pay for each module: it must not import settings or the rest of `memory`.
 import { appendFileSync, existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { dirname, join, resolve } from 'node:path'
+import { basename, dirname, join, resolve } from 'node:path'
 import { contentId } from '../base/content-id.js'
 import { type Rule, renderRules } from './rules.js'
 
@@ -58,18 +58,34 @@ function readJournal(home: string, folder: string): ProjectRule[] {
   return [...texts].map((text) => ({ text, by: 'user', folder }))
 }
 
-/** The root of the repository that holds `folder`, or else `folder`. A repository of dotfiles does not count. */
+/** For a linked git worktree, the main one, or the repository itself if that is bare. Any other root is its own. */
+function mainWorktree(root: string): string {
+  try {
+    const gitDir = resolve(root, /^gitdir: (.*)/.exec(readFileSync(join(root, '.git'), 'utf8'))![1]!)
+    const common = realpathSync.native(resolve(gitDir, readFileSync(join(gitDir, 'commondir'), 'utf8').trim()))
+    return basename(common) === '.git' ? dirname(common) : common
+  } catch {
+    return root // `.git` is a folder, or belongs to a submodule.
+  }
+}
+
+/**
+ * Where a new rule for `folder` is kept: the root of its repository, which all worktrees share, or else `folder`.
+ * A repository of dotfiles does not count.
+ */
 export function projectFolder(folder: string): string {
   const folders = lineage(folder)
   const userHome = lineage(homedir())
-  return folders.find((path) => !userHome.includes(path) && existsSync(join(path, '.git'))) ?? folders[0]!
+  const root = folders.find((path) => !userHome.includes(path) && existsSync(join(path, '.git')))
+  if (!root) return folders[0]!
+  const main = mainWorktree(root)
+  return userHome.includes(main) ? root : main
 }
 
-/** The rules that hold in `folder`: those of the folders above it, then its own. */
+/** The rules that hold in `folder`, from the outermost folder inwards: first its project's, then those of its own path. */
 export function readProjectRules(home: string, folder: string): ProjectRule[] {
-  return lineage(folder)
-    .reverse()
-    .flatMap((path) => readJournal(home, path))
+  const folders = [projectFolder(folder), folder].flatMap((path) => lineage(path).reverse())
+  return [...new Set(folders)].flatMap((path) => readJournal(home, path))
 }
 
 /** `folder` is a real path, as `projectFolder` and `readProjectRules` give it. */

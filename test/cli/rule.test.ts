@@ -1,7 +1,8 @@
-import { appendFileSync, readdirSync, symlinkSync } from 'node:fs'
+import { execFileSync } from 'node:child_process'
+import { appendFileSync, readdirSync, realpathSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
-import { projectRulesText } from '../../src/memory/project-rules.js'
+import { changeProjectRules, projectRulesText } from '../../src/memory/project-rules.js'
 import { winnow } from '../support/cli.js'
 import { tempDir } from '../support/files.js'
 
@@ -27,6 +28,23 @@ it('keeps rules for the whole repository, outside it', async () => {
   symlinkSync(project, link, 'junction')
   expect(projectRulesText(home, join(link, 'src'))).toMatch(/^<pinned_rules>\n.*\n1\. \[user\] remove unused imports\n/)
   expect(projectRulesText(home, tempDir())).toBeUndefined()
+})
+
+it.each(['repo', 'bare.git'])('shares rules between the worktrees of %s', async (main) => {
+  const [home, top] = [tempDir(), realpathSync(tempDir())]
+  const git = (...args) => execFileSync('git', ['-c', 'user.name=a', '-c', 'user.email=a@b', ...args], { cwd: top })
+  git('init', '-q', 'repo')
+  git('-C', 'repo', 'commit', '-q', '--allow-empty', '-m', 'a')
+  git('clone', '-q', '--bare', 'repo', 'bare.git')
+  for (const name of ['one', 'two']) git('-C', main, 'worktree', 'add', '-q', `../${name}`)
+  // Where an earlier release kept a rule that was pinned in a worktree.
+  changeProjectRules(home, join(top, 'two'), { add: 'local' })
+  const rule = (folder, ...args) => winnow(['rule', ...args], { cwd: join(top, folder), env: { WINNOW_HOME: home } })
+  await rule('one', 'shared')
+  expect(projectRulesText(home, join(top, 'two'))).toContain('1. [user] shared\n2. [user] local')
+  expect(projectRulesText(home, join(top, main))).toContain('shared')
+  await rule('two', 'remove', '1')
+  expect(projectRulesText(home, join(top, 'one'))).toBeUndefined()
 })
 
 it.each([

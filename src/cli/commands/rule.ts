@@ -9,9 +9,10 @@ export const help = `Usage: winnow rule TEXT
        winnow rule list
        winnow rule remove N...
 
-Keeps your rules for a project. The Claude Code and Codex hooks give them back to the model after compaction.
-A rule holds in the whole repository, or outside one in the current folder and below. It is stored in Winnow's
-own folder, never in the project. In DSH and Pi, use /rule.
+Keeps your rules for a project. Claude Code, Codex and OpenCode give them to the model at the start and after
+compaction, Copilot CLI and Gemini CLI at the start. In DSH and Pi, use /rule.
+A rule holds in the whole repository and all its worktrees, or outside one in the current folder and below. It is
+stored in Winnow's own folder, never in the project.
 
   --project DIR   Act as if run in this folder
   --json          Print { project, rules: [{ number, text, folder }] } as they stand afterwards
