@@ -4,7 +4,6 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { monitorEventLoopDelay } from 'node:perf_hooks'
 import { createRuntime } from '../src/conversation/runtime.js'
-import { shorten } from '../src/conversation/shorten.js'
 
 const ERROR = 'ERROR payment-worker: ledger row 48213 violates constraint fk_account'
 
@@ -25,7 +24,10 @@ try {
     const delay = monitorEventLoopDelay({ resolution: 1 })
     delay.enable()
     const started = performance.now()
-    const { text = '' } = (await shorten(runtime, { output: { file, start: 0, end: statSync(file).size } })) ?? {}
+    const { text = '' } =
+      (await runtime
+        .conversation(undefined)
+        .revise({ kind: 'shell', output: { file, start: 0, end: statSync(file).size } })) ?? {}
     delay.disable()
     const times = [performance.now() - started, delay.max / 1e6].map((ms) => `${Math.round(ms)} ms`).join(' | ')
     const memory = Math.round(process.resourceUsage().maxRSS / 1024)

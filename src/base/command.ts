@@ -1,5 +1,7 @@
 /** What a command line runs, as far as its text tells. A hint for settings and the ledger: the guard trusts none of it. */
+
 import { type Command, forEachChild, parse, type SyntaxNode } from 'unbash'
+import { matchesWildcard } from './wildcard.js'
 
 /** Longer command lines are scripts or file contents, and only their start is read. */
 const MAX_CHARS = 20_000
@@ -46,8 +48,7 @@ export function invocationsOf(commandLine: string): Invocation[] {
 /** Whether some command starts with the words of `pattern`, in which `*` stands for any characters of one word. */
 export function runs(invocations: readonly Invocation[], pattern: string): boolean {
   const wanted = invocationsOf(pattern)[0]?.words ?? []
-  const fits = (text: string, word: string | undefined): boolean =>
-    word !== undefined && new RegExp(`^${text.replace(/[^\w*]/g, '\\$&').replace(/\*+/g, '.*')}$`, 's').test(word)
+  const fits = (text: string, word: string | undefined): boolean => word !== undefined && matchesWildcard(text, word)
   return wanted.length > 0 && invocations.some(({ words }) => wanted.every((text, at) => fits(text, words[at])))
 }
 
@@ -69,9 +70,4 @@ export function optsOut(invocations: readonly Invocation[], feature: string): bo
       return names.includes('all') || names.includes(feature)
     })
   })
-}
-
-/** `words` as a POSIX shell would need them typed. */
-export function quoteWords(words: readonly string[]): string {
-  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`)).join(' ')
 }

@@ -1,4 +1,5 @@
 // Decides, once for a conversation, which tools are declared.
+import { matchesWildcard } from '../base/wildcard.js'
 import type { DeferSettings } from '../config/sections/defer.js'
 import { estimateTokens } from '../tokens/estimate.js'
 import { listNames } from './listing.js'
@@ -25,14 +26,9 @@ export interface Deferral<T> {
 
 /** `*` and `?` are wildcards. A pattern may leave out `mcp__`, or the server as well. */
 function matchesAny(patterns: readonly string[]): (name: string) => boolean {
-  const sources = patterns.map((pattern) =>
-    pattern
-      .replace(/[\\^$.+()[\]{}|]/g, '\\$&')
-      .replace(/\*+/g, '.*')
-      .replaceAll('?', '.'),
-  )
-  const matcher = new RegExp(`^(?:${sources.join('|')})$`)
-  return (name) => [name, name.replace(/^mcp__/, ''), splitName(name).bare].some((form) => matcher.test(form))
+  const matches = (form: string): boolean =>
+    patterns.some((pattern) => matchesWildcard(pattern, form, { anyOne: true }))
+  return (name) => [name, name.replace(/^mcp__/, ''), splitName(name).bare].some(matches)
 }
 
 export function schemaTokens(tools: readonly CatalogTool[]): number {

@@ -2,7 +2,6 @@
 import { isUtf8 } from 'node:buffer'
 import { readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser'
 
 const MAX_FILE_BYTES = 4 << 20
 const BOM = '\uFEFF'
@@ -41,22 +40,5 @@ export function readConfigFile(path: string): ConfigFile {
     const { code } = error as NodeJS.ErrnoException
     if (code === 'ENOENT' || code === 'ENOTDIR') return decode(Buffer.alloc(0))
     throw error
-  }
-}
-
-function locate(text: string, { error, offset }: ParseError): string {
-  const lines = text.slice(0, offset).split(/\r\n|\r|\n/)
-  const what = printParseErrorCode(error).replace(/(?<=[a-z])(?=[A-Z])/g, ' ')
-  return `line ${lines.length}, column ${lines.at(-1)!.length + 1}: ${what.toLowerCase()}`
-}
-
-/** The value, as far as it can be made out, and where the first syntax error is. */
-export function parseConfig(text: string): { value: unknown; fault?: string } {
-  const errors: ParseError[] = []
-  try {
-    const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true })
-    return { value, fault: errors[0] && locate(text, errors[0]) }
-  } catch {
-    return { value: undefined, fault: 'it is nested too deeply' } // The parser recurses, and throws for nothing else.
   }
 }

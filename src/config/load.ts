@@ -1,6 +1,7 @@
 import { FEATURES, type Feature, isFeature } from '../base/features.js'
+import { parseJsonc } from '../base/jsonc.js'
 import { suggest } from '../base/nearest.js'
-import { configPath, parseConfig, readConfigFile } from './file.js'
+import { configPath, readConfigFile } from './file.js'
 import { expandSwitches, isTree, type Layer, merge, tidy, valueAt } from './layers.js'
 import { quote } from './problems.js'
 import type { Settings } from './schema.js'
@@ -27,7 +28,7 @@ export const DISABLE_VARIABLE = 'WINNOW_DISABLE'
 
 function readSaved(path: string, problems: string[]): unknown {
   try {
-    const { value, fault } = parseConfig(readConfigFile(path).text)
+    const { value, fault } = parseJsonc(readConfigFile(path).text)
     if (fault) problems.push(`${path}: ${fault}. What could be read of it still applies.`)
     return fault && !isTree(value) ? undefined : value
   } catch (error) {

@@ -1,4 +1,5 @@
 // The client sees one tool, `tool_call`, so its own rules cannot tell the tools behind it apart. These lists can.
+import { matchesWildcard } from '../base/wildcard.js'
 import { isRecord } from '../catalog/index.js'
 
 /** One source's say. A tool must pass every source. */
@@ -42,19 +43,6 @@ export function accessIn(object: Record<string, unknown>): Access[] {
   })
 }
 
-/** Walks both texts once for each `*`, so no pattern can make it backtrack for long. */
-function matches(pattern: string, text: string): boolean {
-  const [head = '', ...parts] = pattern.split('*')
-  const tail = parts.pop()
-  if (tail === undefined) return pattern === text
-  let at = text.startsWith(head) ? head.length : -1
-  for (const part of parts) {
-    const found = at < 0 ? -1 : text.indexOf(part, at)
-    at = found < 0 ? -1 : found + part.length
-  }
-  return at >= 0 && at <= text.length - tail.length && text.endsWith(tail)
-}
-
 function spellings({ server, ownName }: ToolAddress, separators: string[]): string[] {
   const servers = [server.id, server.name]
   return [ownName, ...separators.flatMap((separator) => servers.map((name) => name + separator + ownName))]
@@ -66,13 +54,13 @@ const bare = (pattern: string): string => pattern.trim().replace(/^mcp__/, '')
 function allows(pattern: string, tool: ToolAddress): boolean {
   if (pattern === tool.server.id || pattern === tool.server.name) return true
   const separators = SEPARATORS.filter((separator) => pattern.includes(separator))
-  return spellings(tool, separators).some((name) => matches(pattern, name))
+  return spellings(tool, separators).some((name) => matchesWildcard(pattern, name))
 }
 
 /** Reads a pattern widely: in any case, and against the server's name too. */
 function denies(pattern: string, tool: ToolAddress): boolean {
   const names = [tool.server.id, tool.server.name, ...spellings(tool, SEPARATORS)]
-  return names.some((name) => matches(pattern.toLowerCase(), name.toLowerCase()))
+  return names.some((name) => matchesWildcard(pattern.toLowerCase(), name.toLowerCase()))
 }
 
 export function isPermitted(tool: ToolAddress, sources: readonly Access[]): boolean {

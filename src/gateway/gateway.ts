@@ -2,14 +2,13 @@ import { delimiter } from 'node:path'
 import type { CallToolResult } from '@modelcontextprotocol/client'
 import { schemaTokens } from '../catalog/index.js'
 import type { Runtime } from '../conversation/runtime.js'
-import { estimateTokens } from '../tokens/estimate.js'
 import { checkArguments, resolveToolCall, schemaForError, TOOL_CALL } from '../tools/tool-call.js'
 import { TOOL_SEARCH, toolSearchTool } from '../tools/tool-search.js'
 import type { Access } from './access.js'
 import { catalogOf, type GatewayCatalog } from './catalog.js'
 import { isAnswer } from './connection.js'
 import { readLists } from './lists.js'
-import { condenseResult, errorResult, textOf } from './results.js'
+import { errorResult, reviseResult, textOf } from './results.js'
 import type { ServersFile } from './servers-file.js'
 import { type McpCall, type McpTool, readOnly, textResult } from './tool.js'
 import { Upstream } from './upstream.js'
@@ -54,13 +53,7 @@ export class Gateway {
     try {
       const { deferred } = this.catalog()
       if (deferred.length === 0) return
-      this.runtime.ledger.record({
-        kind: 'prefix',
-        feature: 'defer',
-        conversation,
-        before: schemaTokens(deferred),
-        after: 0,
-      })
+      this.runtime.conversation(conversation).count.prefix('defer', { before: schemaTokens(deferred), after: 0 })
     } catch (error) {
       this.runtime.warn('the gateway refuses all calls', error)
     }
@@ -114,23 +107,16 @@ export class Gateway {
       if (isAnswer(error)) return errorResult(error)
       throw error
     })
-    const { conversation, signal } = call
-    if (!result.isError) return condenseResult(this.runtime, result, { tool: tool.name, args, conversation, signal })
-    const schema = schemaForError(textOf(result), tool, catalog)
+    const conversation = this.runtime.conversation(call.conversation)
+    const shown = await reviseResult(conversation, result, { tool: tool.name, args, signal: call.signal })
+    const schema = result.isError && schemaForError(textOf(result), tool, catalog)
     return schema
-      ? { ...result, content: [...result.content, { type: 'text', text: this.counted(schema, call) }] }
-      : result
+      ? { ...shown, content: [...shown.content, { type: 'text', text: this.counted(schema, call) }] }
+      : shown
   }
 
   /** A schema that is sent after all is a cost of deferring it. */
   private counted(text: string, { conversation }: McpCall): string {
-    this.runtime.ledger.record({
-      kind: 'overhead',
-      feature: 'defer',
-      conversation,
-      before: 0,
-      after: estimateTokens(text),
-    })
-    return text
+    return this.runtime.conversation(conversation).count.overhead('defer', text)
   }
 }

@@ -3,8 +3,9 @@
 
 import { visit } from 'jsonc-parser'
 import * as z from 'zod/mini'
+import { parseJsonc } from '../base/jsonc.js'
 import { errorMessage } from '../base/text.js'
-import { configPath, parseConfig, readConfigFile } from '../config/file.js'
+import { configPath, readConfigFile } from '../config/file.js'
 import { isTree, tidy } from '../config/layers.js'
 import { mcpLists, mcpSettings } from '../config/sections/mcp.js'
 
@@ -30,7 +31,7 @@ export function repeatedKeys(text: string): string[][] {
 
 function sectionOf(text: string): unknown {
   if (!ABOUT_LISTS.test(text)) return {}
-  const { value, fault } = parseConfig(text)
+  const { value, fault } = parseJsonc(text)
   if (fault) throw new Error(fault)
   if (!isTree(value)) throw new Error('it must hold an object')
   const stray = Object.keys(value).find((key) => key !== 'mcp' && ABOUT_LISTS.test(key))

@@ -52,7 +52,6 @@ const MAX_REMEMBERED = 4096
 
 const count = (value: number): number => (Number.isFinite(value) ? Math.max(0, Math.round(value)) : 0)
 
-/** The order of the keys is the one that `QuickParser` expects. */
 function tokenRecord(entry: LedgerEntry, folder: string): Unstamped<TokenRecord> {
   const original = entry.original?.trim().toLowerCase().slice(0, ID_LENGTH) ?? ''
   const isRecall = entry.feature === 'recall' && (entry.kind ?? 'call') === 'call'

@@ -30,11 +30,12 @@ export interface RecallStore {
   touch(conversation: string, parent?: string): Promise<void>
 }
 
-export function recallFolders(home: string): { originals: string; conversations: string; cleaned: string } {
+export function recallFolders(home: string): Record<'originals' | 'conversations' | 'journals' | 'cleaned', string> {
   const base = join(home, 'recall', 'v1')
   return {
     originals: join(base, 'originals'),
     conversations: join(base, 'conversations'),
+    journals: join(base, 'journals'),
     cleaned: join(base, 'cleaned'),
   }
 }

@@ -1,6 +1,5 @@
 import type { Runtime } from '../conversation/runtime.js'
 import type { PinStore } from '../memory/index.js'
-import { estimateTokens } from '../tokens/estimate.js'
 import type { Tool, ToolCall, ToolResult } from './tool.js'
 
 /** Finds the rules and state of the conversation that made a call. */
@@ -18,14 +17,7 @@ export function pinTool(runtime: Runtime, storeOf: PinStoreOf, { apply, ...schem
     async run(args, call) {
       if (!runtime.enabled('pins')) throw new Error('The user has switched pins off. Go on without this tool.')
       const result = apply(args, storeOf(call))
-      const after = estimateTokens(result.text)
-      runtime.ledger.record({
-        feature: 'pins',
-        conversation: call.conversation,
-        program: schema.name,
-        before: 0,
-        after,
-      })
+      runtime.conversation(call.conversation).count.call('pins', schema.name, result.text)
       return result
     },
   }

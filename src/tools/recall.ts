@@ -1,5 +1,4 @@
 import type { Runtime } from '../conversation/runtime.js'
-import { estimateTokens } from '../tokens/estimate.js'
 import { textArgument } from './files/arguments.js'
 import { recallPage } from './recall/page.js'
 import type { Tool } from './tool.js'
@@ -24,11 +23,12 @@ export function recallTool(runtime: Runtime): Tool {
       },
       required: ['id'],
     },
-    async run(args, { conversation }) {
+    async run(args, call) {
+      const conversation = runtime.conversation(call.conversation)
       const id = (textArgument(args, 'id') ?? '').replace(/^\s*recall\s+/, '')
       const filter = { lines: linesArgument(args), grep: textArgument(args, 'grep') }
-      const text = await recallPage(await runtime.recall.get(id), filter)
-      runtime.ledger.record({ feature: 'recall', conversation, original: id, before: 0, after: estimateTokens(text) })
+      const text = await recallPage(await conversation.original(id), filter)
+      conversation.count.recalled(id, text)
       return { text }
     },
   }

@@ -83,14 +83,7 @@ export function toolSearchTool<T extends CatalogTool>(
         ...(catalog.gaps ?? []),
       ]
       const text = parts.filter(Boolean).join('\n\n')
-      const { conversation } = call
-      runtime.ledger.record({
-        feature: 'defer',
-        program: TOOL_SEARCH.name,
-        conversation,
-        before: 0,
-        after: estimateTokens(text),
-      })
+      runtime.conversation(call.conversation).count.call('defer', TOOL_SEARCH.name, text)
       return { text }
     },
   }

@@ -214,5 +214,5 @@ it('works the same from a shell', async () => {
   expect(Object.keys(JSON.parse(stats.stdout).programs)).toEqual(['sync'])
   expect(stats.stderr).toContain('Did you mean "find"?')
   expect([stats, off, doctor, mistake, help].map(({ exitCode }) => exitCode)).toEqual([0, 0, 1, 2, 0])
-  expect(readFileSync(join(env.WINNOW_HOME, 'config.json'), 'utf8')).toMatch(/^\/\/ mine\n.*"ui": false.*"fnid"/s)
+  expect(readFileSync(join(env.WINNOW_HOME, 'config.json'), 'utf8')).toMatch(/^\/\/ mine\n.*"fnid".*"ui":false/s)
 })

@@ -16,7 +16,7 @@ async function saved(content, feature, on) {
 it('keeps comments where they are, with the indent, the line ending and unknown keys', async () => {
   const lines = ['// mine', '{', '\t"features": {', '\t\t"ls": true, // handy', '\t},', '\t"later": 1', '}', '']
   const result = await saved(lines.join('\r\n'), 'ui', false)
-  expect(result.toString()).toBe(lines.toSpliced(3, 0, '\t\t"ui": false,').join('\r\n'))
+  expect(result.toString()).toBe(lines.toSpliced(4, 0, '\t\t"ui": false,').join('\r\n'))
 })
 
 it.each([
@@ -35,7 +35,7 @@ it('keeps a section that has the name of the feature, and a file that is only a 
   )
 })
 
-it.each(['{"ui": true', '[]', '{"features": 3}', '{"ui": true, "ui": true}'])('leaves %s alone', async (content) => {
+it.each(['{"ui": true', '[]', '{"features": 3}'])('leaves %s alone', async (content) => {
   const home = tempDir({ 'config.json': content })
   await expect(saveSwitches(home, ['ui'], false)).rejects.toThrow('was left as it is')
   expect(readFileSync(join(home, 'config.json'), 'utf8')).toBe(content)

@@ -1,11 +1,10 @@
-import { readdirSync, readFileSync } from 'node:fs'
+import { readdirSync, readFileSync, rmSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { invocationsOf, programOf } from '../../src/base/command.js'
 import { checkFilters } from '../../src/condense/filters/examples.js'
 import { planFor } from '../../src/conversation/rewrite-plan.js'
 import { createRuntime } from '../../src/conversation/runtime.js'
-import { shorten, shortenToolResult } from '../../src/conversation/shorten.js'
 import { estimateTokens } from '../../src/tokens/estimate.js'
 import { recallTool } from '../../src/tools/recall.js'
 import { winnow } from '../support/cli.js'
@@ -19,6 +18,8 @@ function runtimeWith(settings = {}, env = {}) {
   const home = tempDir({ 'config.json': JSON.stringify(settings) })
   return createRuntime({ host: 'test', env: { ...env, WINNOW_HOME: home }, onWarning: () => {} })
 }
+
+const shorten = (runtime, result, seam) => runtime.conversation('c', seam).revise({ kind: 'shell', ...result })
 
 function ledgerOf({ home }) {
   const text = readdirSync(join(home, 'ledger')).map((file) => readFileSync(join(home, 'ledger', file), 'utf8'))
@@ -65,7 +66,7 @@ describe('shorten', () => {
     const runtime = runtimeWith()
     const { id, text } = await shorten(runtime, { output: LOG })
     const page = (await recallTool(runtime).run({ id }, {})).text
-    expect(await shortenToolResult(runtime, { tool: 'mcp__winnow__recall', output: page })).toBeUndefined()
+    expect(await shorten(runtime, { kind: 'other', tool: 'mcp__winnow__recall', output: page })).toBeUndefined()
     for (const command of [`winnow recall ${id} | tail -500`, `npx agent-winnow recall ${id}`, 'winnow grep INFO']) {
       expect(await shorten(runtime, { command, output: page })).toBeUndefined()
     }
@@ -89,10 +90,30 @@ describe('shorten', () => {
 
   it.each([30_000, 600_000])('compares with a last run of %i bytes, unless that is no longer stored', async (size) => {
     const [runtime, output] = [runtimeWith(), serviceLog(size)]
-    const first = await shorten(runtime, { output })
-    const again = { output, earlier: [first.text] }
-    expect((await shorten(runtime, again)).text).toContain('compared with the last run')
-    expect((await shorten(runtimeWith(), again)).text).toBe(first.text)
+    const again = () => shorten(runtime, { output }, { remember: true })
+    const first = await again()
+    expect((await again()).text).toContain('compared with the last run')
+    rmSync(join(runtime.home, 'recall'), { recursive: true })
+    await shorten(runtime, { kind: 'edit', output: 'Done.' }, { remember: true })
+    expect((await again()).text).toBe(first.text)
+  })
+
+  it("compares a run only with a host's results since the last that it pruned, in the same folder", async () => {
+    const runtime = runtimeWith()
+    const args = { command: 'make' }
+    const { text } = await shorten(runtime, { ...args, output: LOG })
+    const turn = (args, pruned) => [
+      { callId: '1', tool: 'bash', args: () => args },
+      { callId: '1', text, cutByHost: () => pruned },
+    ]
+    const compares = async (...turns) => {
+      const seam = { history: () => turns.flat() }
+      const revision = await runtime.conversation(undefined, seam).revise({ kind: 'shell', ...args, output: LOG })
+      return revision.text.includes('compared with the last run')
+    }
+    expect(await compares(turn(args, true), turn(args), turn({ ...args, workdir: 'other' }, true))).toBe(true)
+    expect(await compares(turn(args), turn(args, true))).toBe(false)
+    expect(await compares(turn({ ...args, workdir: 'other' }))).toBe(false)
   })
 
   it('gives up when the call is aborted', async () => {
@@ -166,7 +187,8 @@ describe.skipIf(process.platform === 'win32')('rtk, through a stand-in', () => {
       shorten(runtime, { command: 'make', output: LOG }),
     ])
     expect(plan.rewrite).toBeUndefined()
-    expect(shortened).toMatchObject({ by: 'condense', text: expect.stringContaining(LOG_ERROR) })
+    expect(shortened.text).toContain(LOG_ERROR)
+    expect(ledgerOf(runtime)).toMatchObject([{ feature: 'condense' }])
   })
 
   it('is not started while the feature is off', async () => {

@@ -1,12 +1,10 @@
 import { appendFileSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { buildSync } from 'esbuild'
-import fc from 'fast-check'
 import { afterEach, describe, expect, it, vi } from 'vitest'
 import { ROOT } from '../../scripts/paths.js'
 import { followSavings } from '../../src/store/ledger/follow.js'
-import { QuickParser } from '../../src/store/ledger/quick-parse.js'
-import { ledgerFile, ledgerFolder, parseRecord } from '../../src/store/ledger/record.js'
+import { ledgerFile, ledgerFolder } from '../../src/store/ledger/record.js'
 import { summarize } from '../../src/store/ledger/summarize.js'
 import { openLedger } from '../../src/store/ledger.js'
 import { runOk } from '../harness/process.js'
@@ -136,28 +134,6 @@ describe('the files', () => {
     expect(summary).toMatchObject({ calls: 20_000, savedTokens: 40_000, skippedLines: 0 })
     expect(Object.values(summary.programs).map(({ calls }) => calls)).toEqual(Array(8).fill(2500))
   })
-})
-
-it('reads the usual lines quickly, and never differently from JSON.parse', () => {
-  const { ledger, file } = setUp()
-  ledger.record({ ...CALL, original: ID })
-  ledger.recordRequest(USAGE)
-  const lines = readFileSync(file, 'utf8').trim().split('\n')
-  const parser = new QuickParser()
-  const quick = (line) => {
-    parser.load(Buffer.from(line))
-    return parser.record(0)
-  }
-  for (const line of lines) expect(quick(line)).toBeDefined()
-  const edit = [fc.constantFrom(...lines), fc.nat(170), fc.nat(2), fc.constantFrom('', ...'0 9"\\},-.eé\t')]
-  fc.assert(
-    fc.property(...edit, (line, at, removed, added) => {
-      const changed = line.slice(0, at) + added + line.slice(at + removed)
-      const { original: _, ...record } = quick(changed) ?? {}
-      if (record.kind) expect(parseRecord(changed)).toMatchObject(record)
-    }),
-    { seed: 1, numRuns: 5000 },
-  )
 })
 
 describe('following a conversation', () => {

@@ -1,4 +1,5 @@
 import { afterAll, expect, it, vi } from 'vitest'
+import { createRuntime } from '../../src/conversation/runtime.js'
 import { createSearchTools, openWorkspace } from '../../src/index.js'
 import { grepTool } from '../../src/tools/grep.js'
 import { tempDir } from '../support/files.js'
@@ -45,8 +46,9 @@ it('takes arguments as models send them, and names a bad one', async () => {
 })
 
 it('counts its hints as overhead', async () => {
-  const record = vi.fn()
-  await grepTool(workspace, { runtime: { ledger: { record } } }).run({ pattern: 'built' }, { conversation: 'c' })
+  const runtime = createRuntime({ host: 'test' })
+  const record = vi.spyOn(runtime.ledger, 'record')
+  await grepTool(workspace, { runtime }).run({ pattern: 'built' }, { conversation: 'c' })
   expect(record.mock.calls[0][0]).toMatchObject({ feature: 'search', program: 'grep', conversation: 'c', before: 0 })
   expect(record.mock.calls[0][0].after).toBeGreaterThan(10)
 })

@@ -1,4 +1,4 @@
-import { quoteWords } from '../../base/command.js'
+import { quoteWords } from '../../base/quote.js'
 import { explain, formatExplanation } from '../../commands/explanation.js'
 import { createRuntime } from '../../conversation/runtime.js'
 import { parseFlags, print, UsageError } from '../command.js'

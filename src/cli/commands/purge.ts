@@ -1,8 +1,5 @@
-import { rm } from 'node:fs/promises'
-import { join } from 'node:path'
-import { counted, megabytes } from '../../base/text.js'
+import { LIVE_DAYS, purge } from '../../commands/purge.js'
 import { winnowHome } from '../../config/home.js'
-import { cleanStore, DAY_MS, LIVE_DAYS, type Tally } from '../../store/retention.js'
 import { parseFlags, print, UsageError, wholeNumber } from '../command.js'
 
 export const help = `Usage: winnow purge [--all] [--older-than DAYS] [--ledger] [--dry-run] [--json]
@@ -16,10 +13,6 @@ Settings and rules are never deleted.
   --dry-run           Say what would go, and delete nothing
   --json              Print { removed, kept, live }`
 
-function describe({ count, bytes }: Tally): string {
-  return `${counted(count, 'original')} (${megabytes(bytes)})`
-}
-
 export async function run(args: string[]): Promise<number> {
   const { values, positionals } = parseFlags(args, {
     all: { type: 'boolean' },
@@ -29,18 +22,12 @@ export async function run(args: string[]): Promise<number> {
     json: { type: 'boolean' },
   })
   if (positionals.length > 0) throw new UsageError(`unexpected argument "${positionals[0]}".`)
-  const home = winnowHome()
-  const dryRun = values['dry-run']
-  const maxAgeMs = (wholeNumber('--older-than', values['older-than']) ?? 0) * DAY_MS
-  const cleaned = await cleanStore(home, { maxAgeMs, maxBytes: Infinity, includeLive: values.all, dryRun })
-  const folders = [...(values.ledger ? ['ledger'] : []), ...(values.all ? ['embeddings'] : [])]
-  if (!dryRun) for (const folder of folders) await rm(join(home, folder), { recursive: true, force: true })
-
-  const lines = [
-    `${dryRun ? 'Would delete' : 'Deleted'} ${describe(cleaned.removed)}${values.ledger ? ' and the ledger' : ''}.`,
-    cleaned.kept.count > 0 && `Kept ${describe(cleaned.kept)}.`,
-    cleaned.live > 0 && `Live conversations still use ${cleaned.live}; --all deletes those too.`,
-  ]
-  await print(`${values.json ? JSON.stringify(cleaned) : lines.filter(Boolean).join(' ')}\n`)
+  const { data, text } = await purge(winnowHome(), {
+    all: values.all ?? false,
+    olderThanDays: wholeNumber('--older-than', values['older-than']) ?? 0,
+    withLedger: values.ledger ?? false,
+    dryRun: values['dry-run'] ?? false,
+  })
+  await print(`${values.json ? JSON.stringify(data) : text}\n`)
   return 0
 }

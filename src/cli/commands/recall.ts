@@ -1,5 +1,4 @@
 import { createRuntime } from '../../conversation/runtime.js'
-import { estimateTokens } from '../../tokens/estimate.js'
 import { selectLines } from '../../tools/recall/select.js'
 import { parseFlags, print, UsageError } from '../command.js'
 
@@ -20,8 +19,8 @@ export async function run(args: string[]): Promise<number> {
   const [id] = positionals
   if (id === undefined || positionals.length > 1) throw new UsageError('give one recall id.')
   // A sandbox may forbid the ledger's write, and agents merge the streams: a warning would land inside the original.
-  const runtime = createRuntime({ host: 'cli', onWarning: () => {} })
-  const original = await runtime.recall.get(id)
+  const conversation = createRuntime({ host: 'cli', onWarning: () => {} }).conversation(undefined)
+  const original = await conversation.original(id)
 
   let output = original
   let exitCode = 0
@@ -37,7 +36,7 @@ export async function run(args: string[]): Promise<number> {
     }
     if (values.grep !== undefined && lines.length === 0) exitCode = 1
   }
-  runtime.ledger.record({ feature: 'recall', original: id, before: 0, after: estimateTokens(output.toString()) })
+  conversation.count.recalled(id, output.toString())
   await print(output)
   return exitCode
 }

@@ -1,5 +1,6 @@
 import { constants } from 'node:os'
-import { bareName, invocationsOf, quoteWords } from '../../base/command.js'
+import { bareName, invocationsOf } from '../../base/command.js'
+import { quoteWords } from '../../base/quote.js'
 import { createRuntime } from '../../conversation/runtime.js'
 import { commandExemption } from '../../conversation/shorten/exempt.js'
 import { parseFlags, UsageError } from '../command.js'

@@ -1,10 +1,10 @@
 // Claude Code and Codex describe hooks in the same way: for each event, groups of handlers.
 import { join } from 'node:path'
+import type { JsonDocument, JsonPath } from '../../base/json-document.js'
 import { distFile } from '../../base/package.js'
 import type { ClientName } from '../../hosts/hooks/client.js'
 import { launchCommand } from '../../hosts/hooks/launcher.js'
 import { hostFolder } from './folders.js'
-import type { JsonDocument, JsonPath } from './json-document.js'
 import { type SettingsInstaller, settingsInstaller } from './settings-file.js'
 
 /** SessionStart has no matcher, so that the rules are there from the start and after `/clear` too. */

@@ -2,11 +2,11 @@
 
 import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
+import type { JsonDocument, JsonPath } from '../../base/json-document.js'
 import { distFile } from '../../base/package.js'
 import { expandHome } from '../../config/home.js'
 import { nodeProgram } from '../../hosts/hooks/launcher.js'
 import { hostFolder } from './folders.js'
-import type { JsonDocument, JsonPath } from './json-document.js'
 import { type SettingsInstaller, settingsInstaller } from './settings-file.js'
 
 const NAME = 'winnow'

@@ -2,10 +2,10 @@
 
 import { existsSync, readFileSync, realpathSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
+import type { JsonDocument, JsonPath } from '../../base/json-document.js'
 import { packageFile } from '../../base/package.js'
 import { expandHome } from '../../config/home.js'
 import { hostFolder } from './folders.js'
-import type { JsonDocument, JsonPath } from './json-document.js'
 import { settingsInstaller } from './settings-file.js'
 
 const PACKAGE = 'agent-winnow'

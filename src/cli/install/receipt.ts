@@ -5,8 +5,8 @@ import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { writeAtomically } from '../../base/atomic-write.js'
 import { contentId } from '../../base/content-id.js'
+import type { FoundEmpty } from '../../base/json-document.js'
 import { winnowHome } from '../../config/home.js'
-import type { FoundEmpty } from './json-document.js'
 
 export interface Receipt {
   foundEmpty: FoundEmpty

@@ -1,11 +1,11 @@
 // An installer for a host that keeps its settings in a JSON file.
 import { existsSync, lstatSync, realpathSync, rmSync } from 'node:fs'
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff'
+import { JsonDocument } from '../../base/json-document.js'
 import { distFile } from '../../base/package.js'
 import { readConfigFile } from '../../config/file.js'
 import { UsageError } from '../command.js'
 import type { Installer, InstallOptions } from './installer.js'
-import { JsonDocument } from './json-document.js'
 import { type Receipt, readReceipt, saveReceipt } from './receipt.js'
 import { writeUserFile } from './write.js'
 

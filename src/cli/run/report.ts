@@ -1,5 +1,5 @@
 import type { Runtime } from '../../conversation/runtime.js'
-import { MAX_BYTES, shorten } from '../../conversation/shorten.js'
+import { MAX_BYTES } from '../../conversation/shorten.js'
 import { print } from '../command.js'
 import type { Capture } from './capture.js'
 
@@ -17,7 +17,7 @@ export async function report(runtime: Runtime, capture: Capture, { command, exit
     return
   }
   const output = capture.merged()
-  const shortened = await shorten(runtime, { command, exitCode, output })
+  const shortened = await runtime.conversation(undefined).revise({ kind: 'shell', command, exitCode, output })
   if (json) {
     const fields = { text: shortened?.text ?? output.toString(), id: shortened?.id, ...json }
     await print(`${JSON.stringify(fields)}\n`)

@@ -6,7 +6,8 @@ import type { Condensed } from '../../condense/index.js'
 import { condenseFor, type Tailoring } from '../../condense/tailor.js'
 import type { RecallStore } from '../../store/recall.js'
 import { estimateTokens } from '../../tokens/estimate.js'
-import { readOriginal, type Source, tokensIn } from './source.js'
+import type { Source } from '../types.js'
+import { readOriginal, tokensIn } from './source.js'
 
 const CUT_LABEL = `${PREFIX} the host had already cut this output; recall has only what was left\n`
 const RECALL_LINE = /^\[winnow\] .*\brecall ([0-9a-f]{16})$/gm

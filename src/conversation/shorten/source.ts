@@ -1,14 +1,6 @@
 import { open } from 'node:fs/promises'
 import { estimateTokens } from '../../tokens/estimate.js'
-
-/** Bytes `start` to `end` of a file, such as the one to which a host spills long output. */
-export interface FileSlice {
-  file: string
-  start: number
-  end: number
-}
-
-export type Source = string | Uint8Array | FileSlice
+import type { Source } from '../types.js'
 
 const STDERR_HEADING = '[stderr]\n'
 /** Tokens in a larger text are estimated from this many evenly spread samples. */

@@ -1,9 +1,10 @@
 // A hook is a new process after every shell command, so settings and the condenser load only when there is work.
-import { winnowHome } from '../../config/home.js'
-import type { Runtime } from '../../conversation/runtime.js'
+
+import type { Conversation } from '../../conversation/conversation.js'
 import { claude } from './claude.js'
 import type { Client, ClientName, HookEvent } from './client.js'
 import { codex } from './codex.js'
+import { recallCommand } from './launcher.js'
 
 const CLIENTS: Record<ClientName, Client> = { claude, codex }
 const SHELL_TOOLS: unknown[] = ['Bash', 'PowerShell']
@@ -15,37 +16,27 @@ export function isClientName(name: string): name is ClientName {
   return Object.hasOwn(CLIENTS, name)
 }
 
-async function afterCommand(
-  name: ClientName,
-  event: HookEvent,
-  load: () => Promise<Runtime>,
-): Promise<object | undefined> {
+/** Past 10,000 characters Claude Code shows only the first 2,000, and past 10,000 bytes Codex drops the middle. */
+const MAX_RULES_BYTES = 10_000
+
+type Open = () => Promise<Conversation>
+
+async function afterCommand(client: Client, event: HookEvent, open: Open): Promise<object | undefined> {
   const command = typeof event.tool_input?.command === 'string' ? event.tool_input.command : ''
-  const text = CLIENTS[name].textOf(event.tool_response)
+  const text = client.textOf(event.tool_response)
   const recalled = RECALL.exec(command)?.[1]
-  if (recalled) {
-    const { countRecall } = await import('./count-recall.js')
-    return void countRecall(await load(), { id: recalled, text, conversation: event.session_id })
-  }
-  const reading = Buffer.byteLength(text) < MIN_BYTES ? undefined : CLIENTS[name].read(event)
-  if (!reading) return undefined
-  const [runtime, { condenseResult }] = await Promise.all([load(), import('./condense.js')])
-  return condenseResult(runtime, reading, { command, conversation: event.session_id })
+  if (recalled) return void (await open()).count.recalledInShell(recalled, text)
+  const reading = Buffer.byteLength(text) < MIN_BYTES ? undefined : client.read(event)
+  const revision = reading && (await (await open()).revise({ ...reading, kind: 'shell', command }))
+  return revision && reading.replaceWith(revision.text.trimEnd())
 }
 
-/** Retention spares the originals of a conversation that is in use, as one that was just resumed is. */
-async function markLive(conversation: string | undefined): Promise<void> {
-  if (!conversation) return
-  const { openRecallStore } = await import('../../store/recall.js')
-  await openRecallStore(winnowHome()).touch(conversation)
-}
-
-async function atSessionStart(event: HookEvent, load: () => Promise<Runtime>): Promise<object | undefined> {
+async function atSessionStart(event: HookEvent, conversation: Conversation): Promise<object | undefined> {
+  await conversation.keepAlive()
   const { projectRulesText } = await import('../../memory/project-rules.js')
-  const rules = projectRulesText(winnowHome(), event.cwd ?? process.cwd())
-  if (!rules) return undefined
-  const [runtime, { restoreRules }] = await Promise.all([load(), import('./rules.js')])
-  return restoreRules(runtime, rules, event.session_id)
+  const rules = projectRulesText(conversation.runtime.home, event.cwd ?? process.cwd())
+  const additionalContext = rules && (await conversation.rulesWithin(rules, MAX_RULES_BYTES))
+  return additionalContext ? { hookSpecificOutput: { hookEventName: 'SessionStart', additionalContext } } : undefined
 }
 
 /** What to print for one event, if anything. No answer ever holds a command or a permission. */
@@ -54,12 +45,11 @@ export async function answerHook(
   event: HookEvent,
   onWarning: (fault: unknown) => void,
 ): Promise<object | undefined> {
-  const load = async (): Promise<Runtime> =>
-    (await import('../../conversation/runtime.js')).createRuntime({ host: name, onWarning })
-  if (event.hook_event_name === 'SessionStart') {
-    await markLive(event.session_id).catch(onWarning)
-    return atSessionStart(event, load)
+  const open: Open = async () => {
+    const runtime = (await import('../../conversation/runtime.js')).createRuntime({ host: name, onWarning })
+    return runtime.conversation(event.session_id, { recallCommand: recallCommand(runtime) })
   }
+  if (event.hook_event_name === 'SessionStart') return atSessionStart(event, await open())
   const isShellResult = event.hook_event_name === 'PostToolUse' && SHELL_TOOLS.includes(event.tool_name)
-  return isShellResult ? afterCommand(name, event, load) : undefined
+  return isShellResult ? afterCommand(CLIENTS[name], event, open) : undefined
 }

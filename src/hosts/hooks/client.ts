@@ -1,4 +1,4 @@
-import type { ShortenRequest } from '../../conversation/shorten.js'
+import type { CallResult } from '../../conversation/types.js'
 
 export type ClientName = 'claude' | 'codex'
 
@@ -14,8 +14,8 @@ export interface HookEvent {
   tool_response?: unknown
 }
 
-/** A shell result in the terms of `shorten`. */
-export interface Reading extends Pick<ShortenRequest, 'exitCode' | 'output' | 'stderr' | 'shown' | 'cut'> {
+/** A shell result in the conversation's terms. */
+export interface Reading extends Pick<CallResult, 'exitCode' | 'output' | 'stderr' | 'shown' | 'cut'> {
   /** The size past which the client cuts a replacement. */
   maxBytes: number
   /** The answer that puts `text` in the result's place. */

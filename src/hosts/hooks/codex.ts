@@ -1,8 +1,8 @@
 // Codex gives the hook the output alone, already cut, and a replacement takes the exit code's line with it. The
 // session's transcript has the exit code and up to 64 KiB of the output. Its format is no contract, so it may be absent.
 import { PREFIX } from '../../base/marks.js'
+import { lastLineWith } from '../../base/tail.js'
 import type { Client, HookEvent } from './client.js'
-import { lastLineWith } from './tail.js'
 
 /** Codex cuts a hook's text at 2,500 tokens of four bytes. The rest is for the exit code's line. */
 const MAX_BYTES = 9900

@@ -1,6 +1,8 @@
 // How another program starts this copy of Winnow. `winnow` may not be on its PATH, and `node` may be another version.
+
 import { existsSync, realpathSync } from 'node:fs'
 import { delimiter, isAbsolute, join } from 'node:path'
+import { quoteWords } from '../../base/quote.js'
 import type { Runtime } from '../../conversation/runtime.js'
 
 /** fnm makes such a folder for each shell, and removes it later. */
@@ -27,13 +29,9 @@ export function nodeProgram(): string {
   return link && !PASSING_FOLDER.test(link) ? link : process.execPath
 }
 
-function quote(word: string): string {
-  return /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`
-}
-
 /** The start of a command line that runs `script`. */
 export function launchCommand(script: string): string {
-  if (process.platform !== 'win32') return `${quote(nodeProgram())} ${quote(script)}`
+  if (process.platform !== 'win32') return quoteWords([nodeProgram(), script])
   // Git Bash, cmd and PowerShell all read this form. PowerShell takes a quoted first word for a string.
   return `node "${script.replaceAll('\\', '/')}"`
 }
@@ -43,6 +41,6 @@ export function recallCommand({ host, home, env }: Runtime): string {
   const script = realpathSync.native(process.argv[1]!)
   // Codex runs a login shell, whose profile may reset PATH.
   const program = host === 'claude' && onPath('winnow', script) ? 'winnow' : launchCommand(script)
-  const setting = env.WINNOW_HOME && process.platform !== 'win32' ? `WINNOW_HOME=${quote(home)} ` : ''
+  const setting = env.WINNOW_HOME && process.platform !== 'win32' ? `WINNOW_HOME=${quoteWords([home])} ` : ''
   return `${setting}${program} recall`
 }

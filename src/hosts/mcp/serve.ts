@@ -8,7 +8,6 @@ import { estimateTokens } from '../../tokens/estimate.js'
 import { findTool } from '../../tools/find.js'
 import { grepTool } from '../../tools/grep.js'
 import { lsTool } from '../../tools/ls.js'
-import { recordSchemas } from '../../tools/own-schemas.js'
 import { recallTool } from '../../tools/recall.js'
 import type { Files } from './files.js'
 import { createServer, type ServerSpec } from './server.js'
@@ -35,11 +34,9 @@ function specOf(runtime: Runtime, { files, place, gateway }: Served): ServerSpec
   const conversation = `mcp-${randomUUID()}`
 
   function onListed(client: string): void {
-    const { ledger } = runtime
-    const schemas = tools.map(({ name, description, inputSchema }) => ({ name, description, parameters: inputSchema }))
-    recordSchemas(ledger, conversation, schemas)
-    if (instructions)
-      ledger.record({ kind: 'prefix', feature: 'search', conversation, before: 0, after: estimateTokens(instructions) })
+    const { count } = runtime.conversation(conversation)
+    count.schemas(tools.map(({ name, description, inputSchema }) => ({ name, description, parameters: inputSchema })))
+    if (instructions) count.prefix('search', { before: 0, after: estimateTokens(instructions) })
     void gateway?.recordSaving(conversation, client)
   }
 

@@ -1,6 +1,6 @@
 // Finds the whole text behind an MCP tool's result, of which Pi keeps the two ends.
 import { readFile } from 'node:fs/promises'
-import type { ShortenRequest } from '../../conversation/shorten.js'
+import type { CallResult } from '../../conversation/types.js'
 
 const CUT_HEADING = /^Warning: truncated output \(.*\)\nTotal output lines: \d+\n\n/
 const CUT_MARK = /…\d+ chars truncated…/
@@ -8,7 +8,7 @@ const CUT_MARK = /…\d+ chars truncated…/
 export async function readMcpResult(
   text: string,
   details: unknown,
-): Promise<Pick<ShortenRequest, 'output' | 'shown' | 'cut'>> {
+): Promise<Pick<CallResult, 'output' | 'shown' | 'cut'>> {
   const heading = CUT_HEADING.exec(text)
   if (!heading) return { output: text }
   const file: unknown = Object(details).fullOutputPath

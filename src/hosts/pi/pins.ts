@@ -2,16 +2,7 @@
 // `/tree`. The messages are put into every request at the place where they first stood, which keeps the prefix still.
 // Doing that just before the request also covers a compaction in mid-run, after which Pi takes no new message.
 import { RULE_COMMAND, runRuleCommand } from '../../commands/rule.js'
-import {
-  dueRules,
-  dueState,
-  type PinMessage,
-  type PinStore,
-  type Published,
-  type Rule,
-  type TaskState,
-} from '../../memory/index.js'
-import { estimateTokens } from '../../tokens/estimate.js'
+import type { PinMessage, PinStore, Published, Rule, TaskState } from '../../memory/index.js'
 import { rulePinTool } from '../../tools/rule-pin.js'
 import { stateWriteTool } from '../../tools/state-write.js'
 import type { Context, Message } from './api.js'
@@ -67,23 +58,14 @@ function publishDue(host: PiHost, ctx: Context, messages: Message[]): void {
     const last = all.at(-1)
     return last && { ...last, visible: placeOf(messages, last) >= 0 }
   }
-  const show = <T>(value: T, { text, digest }: PinMessage): Shown<T> => {
-    const conversation = ctx.sessionManager.getSessionId()
-    host.runtime.ledger.record({
-      feature: 'pins',
-      kind: 'overhead',
-      conversation,
-      before: 0,
-      after: estimateTokens(text),
-    })
-    return { value, digest, text, after: { role: anchor.role, timestamp: anchor.timestamp } }
-  }
+  const after = { role: anchor.role, timestamp: anchor.timestamp }
+  const show = <T>(value: T, { text, digest }: PinMessage): Shown<T> => ({ value, digest, text, after })
   const store = storeOf(host, ctx)
-  const [rules, state] = [store.rules(), store.state()]
-  const forRules = dueRules(rules, lastOf(entries(ctx, 'winnow-rules-shown')))
-  const forState = dueState(state, lastOf(entries(ctx, 'winnow-state-shown')))
-  if (forRules) append(host, 'winnow-rules-shown', show(rules, forRules))
-  if (forState) append(host, 'winnow-state-shown', show(state, forState))
+  const rules = { value: store.rules(), last: lastOf(entries(ctx, 'winnow-rules-shown')) }
+  const state = { value: store.state(), last: lastOf(entries(ctx, 'winnow-state-shown')) }
+  const due = host.runtime.conversation(ctx.sessionManager.getSessionId()).duePins(rules, state)
+  if (due.rules) append(host, 'winnow-rules-shown', show(rules.value, due.rules))
+  if (due.state) append(host, 'winnow-state-shown', show(state.value, due.state))
 }
 
 function withPins(ctx: Context, messages: Message[]): Message[] {
@@ -111,7 +93,7 @@ export function mountPins(host: PiHost): void {
     'context_with_system',
     'pinned rules and task state are not reaching the model',
     async ({ messages }, ctx) => {
-      if (runtime.enabled('pins')) publishDue(host, ctx, messages)
+      publishDue(host, ctx, messages)
       return { messages: withPins(ctx, messages) }
     },
   )

@@ -2,9 +2,9 @@
 import { tmpdir } from 'node:os'
 import { basename, dirname } from 'node:path'
 import { findSpill } from '../../conversation/shorten/spill.js'
-import type { ShortenRequest } from '../../conversation/shorten.js'
+import type { CallResult } from '../../conversation/types.js'
 
-export interface Reading extends Pick<ShortenRequest, 'exitCode' | 'output' | 'shown' | 'cut'> {
+export interface Reading extends Pick<CallResult, 'exitCode' | 'output' | 'shown' | 'cut'> {
   /** Pi's line about how the command ended, which must stay last. Empty after a success. */
   status: string
 }

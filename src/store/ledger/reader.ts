@@ -3,7 +3,6 @@ import { readdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
 import { ignoreMissing } from '../recall.js'
-import { QuickParser } from './quick-parse.js'
 import { isLedgerFile, type LedgerRecord, ledgerFolder, parseRecord } from './record.js'
 
 /** Parsed in about 1 ms, so a host's event loop keeps turning. A line longer than this is damage. */
@@ -21,7 +20,6 @@ export class LedgerReader {
   /** How far each file has been read, and which file had that name then. */
   private readonly places = new Map<string, { offset: number; identity: string }>()
   private readonly unfinished = new Set<string>()
-  private readonly parser = new QuickParser()
   private damaged = 0
 
   constructor(
@@ -88,21 +86,13 @@ export class LedgerReader {
   }
 
   private readLines(bytes: Buffer): void {
-    const { only, parser } = this
+    const { only } = this
     if (only && !bytes.includes(only)) return
-    parser.load(bytes)
-    for (let start = 0, end = 0; start < bytes.length; start = end + 1) {
-      let record = parser.record(start)
-      end = record ? parser.at : bytes.indexOf(NEWLINE, start)
-      if (end < 0) end = bytes.length
-      record ??= this.parseSlowly(bytes.toString('utf8', start, end).trim())
-      if (record && (!only || record.conversation === only)) this.visit(record)
+    for (const line of bytes.toString().split('\n')) {
+      if (line.trim() === '') continue
+      const record = parseRecord(line.trim())
+      if (!record) this.damaged++
+      else if (!only || record.conversation === only) this.visit(record)
     }
-  }
-
-  private parseSlowly(line: string): LedgerRecord | undefined {
-    const record = line ? parseRecord(line) : undefined
-    if (line && !record) this.damaged++
-    return record
   }
 }

@@ -6,7 +6,6 @@ import { expandHome } from '../../config/home.js'
 import type { Runtime } from '../../conversation/runtime.js'
 import { SearchError } from '../../search/errors.js'
 import type { Workspace } from '../../search/index.js'
-import { estimateTokens } from '../../tokens/estimate.js'
 import type { HintWording } from '../search-hints.js'
 import type { Tool, ToolResult } from '../tool.js'
 import { textArgument } from './arguments.js'
@@ -79,8 +78,7 @@ export function searchTool(
       const { hints = [], ...result } = await search(args, scope).catch((error) => {
         throw inPiWords(error, absolute)
       })
-      const after = estimateTokens(hints.join('\n'))
-      runtime?.ledger.record({ feature, conversation: call.conversation, program: tool.name, before: 0, after })
+      runtime?.conversation(call.conversation).count.call(feature, tool.name, hints.join('\n'))
       return { ...result, text: [result.text, ...hints].join('\n') }
     },
   }

@@ -3,7 +3,6 @@ import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { describe, expect, it } from 'vitest'
 import { contentId } from '../../../src/base/content-id.js'
-import { earlierResults } from '../../../src/hosts/dsh/condense/earlier.js'
 import { readText } from '../../../src/hosts/dsh/condense/shell.js'
 import { WINNOW_BIN } from '../../support/cli.js'
 import { call, mcpServer, plugin } from '../../support/defer.js'
@@ -228,19 +227,4 @@ it("condenses for PowerShell's tool, and reads a persistent shell's plain text",
     exitCode: 2,
     cut: true,
   })
-})
-
-it('compares a run only with results since the last that was pruned, in the same folder', () => {
-  const turn = (id, args, text) => [
-    { role: 'assistant', content: [{ type: 'tool-call', id, name: 'bash', arguments: JSON.stringify(args) }] },
-    { role: 'tool', toolCallId: id, content: [{ type: 'text', text }] },
-  ]
-  const make = { command: 'make' }
-  const history = [
-    ...turn('1', make, 'whole'),
-    ...turn('2', make, 'head\n\n[... tool result middle pruned ...]\n\ntail'),
-    ...turn('3', make, 'latest'),
-    ...turn('3', { ...make, workdir: 'other' }, 'elsewhere'),
-  ]
-  expect(earlierResults({ deriveMessages: () => history }, { name: 'bash', arguments: make })).toEqual(['latest'])
 })

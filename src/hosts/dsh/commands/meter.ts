@@ -1,7 +1,6 @@
 // Records what each request cost: Winnow's own schemas as they were sent, and the provider's counts.
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { TokenUsage, ToolSchema } from '@deepseek-ai/dsh-llm'
-import { recordSchemas } from '../../../tools/own-schemas.js'
 import { lastRequest, usesCodeMode } from '../compat.js'
 import type { DshHost } from '../host.js'
 
@@ -14,21 +13,17 @@ function sentSchemas({ ctx }: DshHost, agent: Agent): ToolSchema[] {
 }
 
 function record(host: DshHost, agent: Agent, usage: TokenUsage | undefined): void {
-  const conversation = agent.session.id
   const own = sentSchemas(host, agent).filter(({ name }) => host.ownTools.has(agent, name))
-  recordSchemas(host.runtime.ledger, conversation, own)
-  host.runtime.ledger.recordRequest({
-    conversation,
-    uncached: (usage?.inputTokens ?? 0) + (usage?.cacheWriteTokens ?? 0),
-    cached: usage?.cacheReadTokens ?? 0,
-    output: usage?.outputTokens ?? 0,
-  })
+  const { inputTokens = 0, cacheWriteTokens = 0, cacheReadTokens: cached = 0, outputTokens: output = 0 } = usage ?? {}
+  host.runtime
+    .conversation(agent.session.id)
+    .count.request({ uncached: inputTokens + cacheWriteTokens, cached, output }, own)
 }
 
 export function meterRequests(host: DshHost): void {
   const { ctx, runtime } = host
   ctx.on('session/event', (session, event) => {
-    if (event.type !== 'assistant/message' || !Object.values(runtime.settings().features).includes(true)) return
+    if (event.type !== 'assistant/message') return
     try {
       const agent = ctx.get('agents')?.get(session.id)
       if (agent) record(host, agent, event.data.usage)

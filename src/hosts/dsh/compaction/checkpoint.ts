@@ -22,12 +22,10 @@ const NO_MODEL = { provider: 'winnow', model: 'none' }
 async function keptOf(host: DshHost, { agent, room }: Compaction, holder: Holder): Promise<readonly ContentBlock[]> {
   if (tokensOf(holder.kept) <= room) return holder.kept
   const { runtime, ownTools } = host
-  return cutToFit(holder.original, room, async (text) => {
-    if (!ownTools.has(agent, 'recall')) return undefined
-    // Without the cut the conversation could not go on, and the host's log still has the text.
-    const unstored = (error: unknown): undefined => void runtime.warn('the recall store cannot be written', error)
-    return runtime.recall.put(text, { conversation: agent.session.id }).catch(unstored)
-  })
+  // The text is cut even if it cannot be stored: the conversation could not go on, and the host's log still has it.
+  return cutToFit(holder.original, room, async (text) =>
+    ownTools.has(agent, 'recall') ? runtime.conversation(agent.session.id).store(text) : undefined,
+  )
 }
 
 function withoutFirstMessage(messages: readonly Message[], holder: Holder | undefined): Message[] {

@@ -2,8 +2,6 @@ import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { ContentBlock, Message } from '@deepseek-ai/dsh-llm'
 import type { Session } from '@deepseek-ai/dsh-session'
 import type {} from '@deepseek-ai/dsh-token-meter'
-import { evictHistory } from '../../../memory/index.js'
-import { estimateTokens } from '../../../tokens/estimate.js'
 import type { DshHost } from '../host.js'
 import { historyOf } from './history.js'
 
@@ -26,14 +24,10 @@ export async function evict(
 ): Promise<ContentBlock[]> {
   const { tokenMeter } = ctx
   const replaced = messages.reduce((sum, message) => sum + tokenMeter.estimateMessage(message), 0)
-  const { id, marker } = await evictHistory(runtime.recall, {
+  const marker = await runtime.conversation(session.id).evict({
     history: historyOf(session, messages),
-    conversation: session.id,
     maxTokens: room,
     maxCharacters: (replaced - FRAME_TOKENS) * CHARS_PER_TOKEN,
   })
-  // The host would have compacted too, so no saving is claimed.
-  const after = estimateTokens(marker.join(''))
-  runtime.ledger.record({ feature: 'evict', conversation: session.id, original: id, before: 0, after })
   return marker.map((text) => ({ type: 'text', text }))
 }

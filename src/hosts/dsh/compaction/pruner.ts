@@ -3,7 +3,6 @@ import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { ContentBlock } from '@deepseek-ai/dsh-llm'
 import type { Session } from '@deepseek-ai/dsh-session'
 import { trimmedNote } from '../../../memory/index.js'
-import { estimateTokens } from '../../../tokens/estimate.js'
 import { textOf, toolResultsOf } from '../compat.js'
 import type { DshHost } from '../host.js'
 import { type Engine, override, serviceOf } from './engine.js'
@@ -31,7 +30,8 @@ export function storeTrimmed(host: DshHost, engine: Engine, agent: Agent): void 
   async function storeLong(session: Session): Promise<void> {
     for (const { content } of session.deriveMessages().flatMap(toolResultsOf)) {
       if (ids.has(content) || !isLong(content)) continue
-      ids.set(content, await runtime.recall.put(textOf(content), { conversation: session.id }))
+      const id = await runtime.conversation(session.id).store(textOf(content))
+      if (id) ids.set(content, id)
     }
   }
 
@@ -39,16 +39,12 @@ export function storeTrimmed(host: DshHost, engine: Engine, agent: Agent): void 
     const trimmed = isLong(content) ? pruner.pruneContent(content) : null
     const original = ids.get(content)
     if (!trimmed || !original) return trimmed
-    const text = trimmedNote(original)
-    const after = estimateTokens(text)
-    runtime.ledger.record({ feature: 'evict', kind: 'overhead', conversation, original, before: 0, after })
+    const text = runtime.conversation(conversation).count.overhead('evict', trimmedNote(original), original)
     return [{ type: 'text', text }, ...trimmed]
   }
 
   override(ctx, engine, 'compactIfNeeded', (stock) => async (caller, ...rest) => {
-    if (evicts(host, caller)) {
-      await storeLong(caller.session).catch((error) => runtime.warn('the recall store cannot be written', error))
-    }
+    if (evicts(host, caller)) await storeLong(caller.session)
     return stock.call(engine, caller, ...rest)
   })
 

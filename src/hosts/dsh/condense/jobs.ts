@@ -4,7 +4,7 @@
  */
 
 import { findSpill } from '../../../conversation/shorten/spill.js'
-import type { Source } from '../../../conversation/shorten.js'
+import type { Source } from '../../../conversation/types.js'
 import { type Reading, readText } from './shell.js'
 
 interface JobValue {

@@ -1,79 +1,85 @@
+import type { Context } from '@deepseek-ai/cordis'
 import type { ContentBlock } from '@deepseek-ai/dsh-llm'
+import type { Session } from '@deepseek-ai/dsh-session'
 import type { ToolExecution, ToolExecutionResult } from '@deepseek-ai/dsh-tools'
-import { MIN_BYTES } from '../../../condense/index.js'
-import { shorten, shortenToolResult } from '../../../conversation/shorten.js'
-import { textOf } from '../compat.js'
+import { parseJsonc } from '../../../base/jsonc.js'
+import { callOf } from '../../../conversation/calls.js'
+import type { HistoryItem } from '../../../conversation/types.js'
+import { spillCapBytes, textOf, toolResultsOf } from '../compat.js'
 import type { DshHost } from '../host.js'
-import { inlineCap, underCap } from './cap.js'
-import { earlierResults } from './earlier.js'
 import { createJobReader, isShellJob } from './jobs.js'
 import { type Reading, readShellResult } from './shell.js'
 
 export const needs = ['tools']
 
+const DEFAULT_CAP_BYTES = 50_000
 /** Room for the line that rewriting may put on top. */
 const REWRITE_LINE_BYTES = 500
-const SHELL_TOOLS = ['bash', 'pwsh']
+/** What the host leaves where it has cut a result, at once or later under pressure. */
+const CUT_BY_HOST = /^\[\.\.\. tool result .*pruned|Full formatted result stored at: /m
+
+/** The size in bytes past which the host's spill policy, which runs after Winnow, cuts a result to its two ends. */
+function inlineCap(ctx: Context): number {
+  const entries: { options: { name?: string; config?: unknown } }[] = [...(ctx.get('loader')?.entries?.() ?? [])]
+  const config = entries.find(({ options }) => options.name === '@deepseek-ai/dsh-spill-policy')?.options.config
+  return spillCapBytes(config) ?? DEFAULT_CAP_BYTES
+}
+
+/** What is left of `text` under the cap, without the host's notice. */
+function underCap(text: string, cap: number): string {
+  if (Buffer.byteLength(text) <= cap) return text
+  const half = Math.floor(cap / 2)
+  const [head, tail] = [Buffer.from(text.slice(0, half)), Buffer.from(text.slice(-half))]
+  return head.toString('utf8', 0, half) + tail.toString('utf8', tail.length - half)
+}
+
+function historyOf(session: Session): HistoryItem[] {
+  return session.deriveMessages().flatMap((message) => [
+    ...message.content.flatMap((block) =>
+      block.type === 'tool-call'
+        ? { callId: block.id, tool: block.name, args: () => parseJsonc(block.arguments).value }
+        : [],
+    ),
+    ...toolResultsOf(message).map(({ callId, content }) => {
+      const text = textOf(content)
+      return { callId, text, cutByHost: () => CUT_BY_HOST.test(text) }
+    }),
+  ])
+}
 
 export function mount({ ctx, runtime, ownTools }: DshHost): void {
   const readJob = createJobReader()
 
-  function mayShorten(exec: ToolExecution): boolean {
-    // A call with a parent is a program's, which needs the exact result. What `tool_call` runs for the model has none.
-    return exec.parent === undefined && runtime.enabled('condense') && ownTools.has(exec.agent, 'recall')
-  }
-
-  async function shortenCommand(
-    exec: ToolExecution,
-    text: string,
-    reading: Reading,
-    earlier?: string[],
-  ): Promise<string | undefined> {
-    const { notices, ...output } = reading
-    const cap = inlineCap(ctx) - Buffer.byteLength(notices)
-    const shortened = await shorten(runtime, {
-      ...output,
-      earlier,
-      shown: underCap(text.slice(0, text.length - notices.length), cap),
-      maxBytes: cap - Math.min(REWRITE_LINE_BYTES, cap / 10),
-      conversation: exec.agent?.session.id,
-      signal: exec.signal,
-    })
-    return shortened && (shortened.text + notices).trimEnd()
-  }
-
-  async function shortenMcp(exec: ToolExecution, text: string, failed: boolean): Promise<string | undefined> {
-    const cap = inlineCap(ctx)
-    const shortened = await shortenToolResult(runtime, {
-      tool: exec.name,
-      args: exec.arguments,
-      exitCode: failed ? 1 : undefined,
-      output: text,
-      shown: underCap(text, cap),
-      maxBytes: cap,
-      conversation: exec.agent?.session.id,
-      signal: exec.signal,
-    })
-    return shortened?.text.trimEnd()
-  }
-
-  async function shorterText(
-    exec: ToolExecution,
+  async function revised(
+    { agent, name, arguments: args, parent, signal }: ToolExecution,
     result: ToolExecutionResult,
     content: ContentBlock[],
   ): Promise<string | undefined> {
-    if (!exec.agent || content.filter((block) => block.type === 'text').length !== 1) return undefined
-    if (exec.name === 'job_output' && isShellJob(result.value)) {
-      const reading = await readJob(exec.agent, textOf(content), result.value)
-      return mayShorten(exec) ? shortenCommand(exec, textOf(content), reading) : undefined
-    }
-    if (!mayShorten(exec)) return undefined
-    if (exec.name.startsWith('mcp__')) return shortenMcp(exec, textOf(content), result.isError)
-    if (!SHELL_TOOLS.includes(exec.name) || result.isError) return undefined
+    if (!agent || content.filter((block) => block.type === 'text').length !== 1) return undefined
     const text = textOf(content)
-    const { command } = Object(exec.arguments)
-    const reading = { ...(await readShellResult(text, result.value)), command }
-    return shortenCommand(exec, text, reading, text.length < MIN_BYTES ? [] : earlierResults(exec.agent.session, exec))
+    const call = callOf(name, args)
+    let reading: Reading = { output: text, notices: '', exitCode: result.isError ? 1 : undefined }
+    if (name === 'job_output' && isShellJob(result.value)) {
+      reading = await readJob(agent, text, result.value)
+      call.kind = 'shell'
+    } else if (call.kind === 'shell') {
+      if (result.isError) return undefined // The command did not run.
+      reading = await readShellResult(text, result.value)
+    }
+
+    const { notices, ...facts } = reading
+    const cap = inlineCap(ctx) - Buffer.byteLength(notices)
+    const seam = { canRecall: ownTools.has(agent, 'recall'), history: () => historyOf(agent.session) }
+    const revision = await runtime.conversation(agent.session.id, seam).revise({
+      ...call,
+      ...facts,
+      // What `tool_call` runs for the model has no parent.
+      forProgram: parent !== undefined,
+      shown: underCap(text.slice(0, text.length - notices.length), cap),
+      maxBytes: cap - Math.min(REWRITE_LINE_BYTES, cap / 10),
+      signal,
+    })
+    return revision && (revision.text + notices).replace(/\n$/, '')
   }
 
   // Not prepended, so that it runs inside the spill policy and sees the text before that cuts it.
@@ -82,7 +88,7 @@ export function mount({ ctx, runtime, ownTools }: DshHost): void {
     if (decision.kind !== 'accept' || decision.value !== undefined) return decision
     try {
       const content = decision.content ?? result.content
-      const text = await shorterText(exec, result, content)
+      const text = await revised(exec, result, content)
       if (text === undefined) return decision
       return { ...decision, content: content.map((block) => (block.type === 'text' ? { ...block, text } : block)) }
     } catch (error) {

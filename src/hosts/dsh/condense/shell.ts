@@ -1,10 +1,10 @@
 /** Takes the result of `bash` or `pwsh` apart into what the command printed and what the host says about it. */
 
 import { findSpill } from '../../../conversation/shorten/spill.js'
-import type { ShortenRequest, Source } from '../../../conversation/shorten.js'
+import type { CallResult, Source } from '../../../conversation/types.js'
 
-/** A result in the terms of `shorten`, and the host's own lines, which must stay last. */
-export interface Reading extends Pick<ShortenRequest, 'command' | 'exitCode' | 'output' | 'stderr' | 'cut'> {
+/** A result in the conversation's terms, and the host's own lines, which must stay last. */
+export interface Reading extends Pick<CallResult, 'command' | 'exitCode' | 'output' | 'stderr' | 'cut'> {
   notices: string
 }
 

@@ -1,7 +1,6 @@
 // A model may call a deferred tool without having seen its schema. A wrong guess gets the schema with the error.
 import type { ToolExecution } from '@deepseek-ai/dsh-tools'
 import type { CatalogTool } from '../../../catalog/index.js'
-import { estimateTokens } from '../../../tokens/estimate.js'
 import { checkArguments, schemaForError } from '../../../tools/tool-call.js'
 import type { Catalog } from '../../../tools/tool-search/catalog.js'
 import { textOf } from '../compat.js'
@@ -21,16 +20,7 @@ async function advice(
     if (!definition) return undefined
     const tool = toCatalogTool(definition)
     const text = await check(tool, { deferred: [tool], ...presentationFor(host, agent, parent !== undefined) })
-    const conversation = agent.session.id
-    if (text)
-      host.runtime.ledger.record({
-        feature: 'defer',
-        kind: 'overhead',
-        conversation,
-        before: 0,
-        after: estimateTokens(text),
-      })
-    return text
+    return text && host.runtime.conversation(agent.session.id).count.overhead('defer', text)
   } catch (error) {
     host.runtime.warn('the arguments of deferred tools are not being checked', error)
     return undefined

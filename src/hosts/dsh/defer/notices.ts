@@ -4,7 +4,6 @@ import type { Message } from '@deepseek-ai/dsh-llm'
 import * as llm from '@deepseek-ai/dsh-llm'
 import type { UserMessage } from '@deepseek-ai/dsh-session'
 import { type CatalogTool, declaredBy, readListing } from '../../../catalog/index.js'
-import { estimateTokens } from '../../../tokens/estimate.js'
 import { type Catalog, describeAll } from '../../../tools/tool-search/catalog.js'
 import { arrivalNotice, guessNotice } from '../../../tools/tool-search/notices.js'
 import { isFromUser, textOf, toolResultsOf } from '../compat.js'
@@ -95,16 +94,8 @@ export function appendNotices(host: Deferring): void {
     if (decision.kind !== 'enter' || (step === 1 && decision.messages.length === 0)) return decision
     try {
       const notices = noticesFor(host, agent, decision.messages)
-      for (const { content } of notices) {
-        const after = estimateTokens(textOf(content))
-        host.runtime.ledger.record({
-          feature: 'defer',
-          kind: 'overhead',
-          conversation: agent.session.id,
-          before: 0,
-          after,
-        })
-      }
+      const { count } = host.runtime.conversation(agent.session.id)
+      for (const { content } of notices) count.overhead('defer', textOf(content))
       return { ...decision, messages: [...decision.messages, ...notices] }
     } catch (error) {
       host.runtime.warn('new tools are not being announced', error)

@@ -64,10 +64,7 @@ function recordSaving(host: Deferring, agent: Agent, before: PromptAssembly, aft
   const size = ({ tools, sections }: PromptAssembly): number =>
     estimateTokens(JSON.stringify(tools.filter(({ name }) => !host.ownTools.has(agent, name)))) +
     sections.reduce((sum, { name, text }) => sum + (name === LISTING_SECTION ? 0 : estimateTokens(text)), 0)
-  host.runtime.ledger.record({
-    feature: 'defer',
-    kind: 'prefix',
-    conversation: agent.session.id,
+  host.runtime.conversation(agent.session.id).count.prefix('defer', {
     before: size(before) - size(after),
     after: estimateTokens(after.sections.at(-1)?.text ?? ''),
   })

@@ -3,12 +3,10 @@ import type { Agent } from '@deepseek-ai/dsh-agent'
 import type {} from '@deepseek-ai/dsh-commands'
 import type { Session, SessionId, UserMessage } from '@deepseek-ai/dsh-session'
 import { RULE_COMMAND, runRuleCommand } from '../../../commands/rule.js'
-import { dueRules, dueState, inheritRules, type PinStore, type Rule } from '../../../memory/index.js'
-import { estimateTokens } from '../../../tokens/estimate.js'
+import { inheritRules, type PinStore, type Rule } from '../../../memory/index.js'
 import { rulePinTool } from '../../../tools/rule-pin.js'
 import { stateWriteTool } from '../../../tools/state-write.js'
 import type { ToolCall } from '../../../tools/tool.js'
-import { textOf } from '../compat.js'
 import type { DshHost } from '../host.js'
 import { toDefinition } from '../own-tools.js'
 import { lastPublished, publication, save, saved } from './log.js'
@@ -37,17 +35,16 @@ function takeDue({ ctx, runtime }: DshHost, session: Session): UserMessage[] {
   if (!runtime.enabled('pins')) return []
   try {
     const [rules, state] = [rulesOf(ctx, session), saved(session, 'state')]
-    const forRules = dueRules(rules, lastPublished(session, 'rules'))
-    const forState = dueState(state, lastPublished(session, 'state'))
-    const messages = [
-      ...(forRules ? [publication(session, 'rules', rules, forRules)] : []),
-      ...(forState ? [publication(session, 'state', state, forState)] : []),
+    const due = runtime
+      .conversation(session.id)
+      .duePins(
+        { value: rules, last: lastPublished(session, 'rules') },
+        { value: state, last: lastPublished(session, 'state') },
+      )
+    return [
+      ...(due.rules ? [publication(session, 'rules', rules, due.rules)] : []),
+      ...(due.state ? [publication(session, 'state', state, due.state)] : []),
     ]
-    for (const { content } of messages) {
-      const after = estimateTokens(textOf(content))
-      runtime.ledger.record({ feature: 'pins', kind: 'overhead', conversation: session.id, before: 0, after })
-    }
-    return messages
   } catch (error) {
     runtime.warn('pinned rules and task state are not reaching the model', error)
     return []

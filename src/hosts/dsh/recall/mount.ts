@@ -6,12 +6,9 @@ export const needs = ['tools']
 
 export function mount({ ctx, runtime, ownTools }: DshHost): void {
   const definition = { ...toDefinition(recallTool(runtime)), isConcurrencySafe: () => true }
-  ownTools.add(ctx, definition, () => runtime.enabled('condense') || runtime.enabled('evict'))
+  ownTools.add(ctx, definition, () => runtime.needsRecall())
 
   ctx.on('session/event', (session, event) => {
-    if (event.type !== 'turn/start') return
-    runtime.recall
-      .touch(session.id, session.header.parentSession)
-      .catch((error) => runtime.warn('the recall store cannot be written', error))
+    if (event.type === 'turn/start') void runtime.conversation(session.id).keepAlive(session.header.parentSession)
   })
 }

@@ -7,7 +7,6 @@ import type {} from '@deepseek-ai/dsh-user-approval'
 import { invocationsOf, programOf } from '../../../base/command.js'
 import { planFor } from '../../../conversation/rewrite-plan.js'
 import { fellBackLine, type Rewrite, ranLine, shouldFallBack } from '../../../rewrite/index.js'
-import { estimateTokens } from '../../../tokens/estimate.js'
 import { sessionEvents } from '../compat.js'
 import type { DshHost } from '../host.js'
 
@@ -61,13 +60,8 @@ export function mount({ ctx, runtime }: DshHost): void {
     const fallsBack = failedByItself(rewrite, value)
     const line = fallsBack ? fellBackLine(command) : ranLine(rewrite)
     firstLines.set(exec, line)
-    runtime.ledger.record({
-      feature: rewrite.source === 'rtk' ? 'rtk' : 'rewrite',
-      conversation: exec.agent?.session.id,
-      program: programOf(invocationsOf(command)),
-      before: 0,
-      after: estimateTokens(line),
-    })
+    const { count } = runtime.conversation(exec.agent?.session.id)
+    count.call(rewrite.source === 'rtk' ? 'rtk' : 'rewrite', programOf(invocationsOf(command)), line)
     return fallsBack ? execute(args, exec) : value
   }
 

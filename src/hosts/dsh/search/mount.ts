@@ -1,7 +1,6 @@
 // The host's `grep` and `glob` stay registered, so their schemas, guidance, cards and restrictions are its own. Winnow
 // answers their calls before they reach ripgrep, and `next()` is always the way back to it.
 import type { PostToolDecision, ToolExecution, ToolExecutionResult } from '@deepseek-ai/dsh-tools'
-import { estimateTokens } from '../../../tokens/estimate.js'
 import { isLocal, saveSpill, textOf, workingDirectory } from '../compat.js'
 import type { DshHost } from '../host.js'
 import type { Answer } from './answer.js'
@@ -67,14 +66,7 @@ export function mount(host: DshHost): void {
       if (found) {
         const hints = exec.parent ? [] : found.hints.map((hint) => `[winnow] ${hint}`)
         answered.set(exec, { ...found, hints })
-        const conversation = exec.agent?.session.id
-        runtime.ledger.record({
-          feature: 'search',
-          conversation,
-          program: exec.name,
-          before: 0,
-          after: estimateTokens(hints.join('\n')),
-        })
+        runtime.conversation(exec.agent?.session.id).count.call('search', exec.name, hints.join('\n'))
         return { isError: false, value: found.value, content: [] }
       }
     } catch (error) {

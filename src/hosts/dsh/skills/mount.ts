@@ -4,7 +4,6 @@ import type { ContentBlock } from '@deepseek-ai/dsh-llm'
 import type { UserMessage } from '@deepseek-ai/dsh-session'
 import type { SkillDefinition } from '@deepseek-ai/dsh-skill'
 import { skillCaution } from '../../../memory/index.js'
-import { estimateTokens } from '../../../tokens/estimate.js'
 import type { DshHost } from '../host.js'
 
 export const needs = ['skills', 'tools']
@@ -29,17 +28,13 @@ async function lookUp({ ctx, runtime }: DshHost, { agent, name, signal }: Use): 
 
 /** Counts one use, and resolves with the caution that it needs. */
 async function admit(host: DshHost, use: Use): Promise<string | undefined> {
-  const { ledger, settings } = host.runtime
   const { door, failed } = use
-  const conversation = use.agent?.session.id
+  const { count } = host.runtime.conversation(use.agent?.session.id)
   const skill = await lookUp(host, use)
   // A name that no skill has is only an argument, and the ledger holds none.
-  ledger.recordSkill({ conversation, name: skill?.name ?? '(unknown)', door, failed })
-  const caution = failed ? undefined : await skillCaution(skill, settings().memory)
-  if (caution) {
-    ledger.record({ feature: 'skills', kind: 'overhead', conversation, before: 0, after: estimateTokens(caution) })
-  }
-  return caution
+  count.skill({ name: skill?.name ?? '(unknown)', door, failed })
+  const caution = failed ? undefined : await skillCaution(skill, host.runtime.settings().memory)
+  return caution && count.overhead('skills', caution)
 }
 
 function behind(caution: string, content: readonly ContentBlock[]): ContentBlock[] {

@@ -1,6 +1,5 @@
 import { type IncomingMessage, type ServerResponse, STATUS_CODES } from 'node:http'
 import type {} from '@deepseek-ai/dsh-host-webserver'
-import { followSavings } from '../../../store/ledger/follow.js'
 import { hostRejection } from '../compat.js'
 import type { DshHost } from '../host.js'
 import { ROUTE, type RouteReply } from './protocol.js'
@@ -21,8 +20,6 @@ function send(response: ServerResponse, status: number, body: object = { error: 
 }
 
 export function mount({ ctx, runtime }: DshHost): void {
-  const savingsOf = followSavings(runtime.home)
-
   function refusal(request: IncomingMessage): number | undefined {
     if (!isSameSite(request.headers, ctx.get('connection')?.trustedHosts ?? [])) return 403
     return hostRejection(ctx, request) ?? (request.method === 'GET' ? undefined : 405)
@@ -31,7 +28,7 @@ export function mount({ ctx, runtime }: DshHost): void {
   async function reply(request: IncomingMessage): Promise<RouteReply | undefined> {
     const conversation = new URLSearchParams(request.url?.split('?')[1]).get('conversation')
     if (!conversation) return undefined
-    return runtime.enabled('ui') ? { enabled: true, savings: await savingsOf(conversation) } : { enabled: false }
+    return runtime.enabled('ui') ? { enabled: true, savings: await runtime.savings(conversation) } : { enabled: false }
   }
 
   async function handler(request: IncomingMessage, response: ServerResponse): Promise<void> {

@@ -1,5 +1,5 @@
 // What the route and the browser half agree on.
-import type { ConversationSavings } from '../../../store/ledger/follow.js'
+import type { ConversationSavings } from '../../../conversation/runtime.js'
 
 /** Takes `?conversation=ID`. */
 export const ROUTE = '/api/winnow/savings'

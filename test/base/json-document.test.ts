@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { JsonDocument } from '../../../src/cli/install/json-document.js'
+import { JsonDocument } from '../../src/base/json-document.js'
 
 const gap = fc.constantFrom('', ' ', '\n', '\r\n\t', ' /* , } */ ', ' // ], "x"\n  ')
 

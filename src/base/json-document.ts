@@ -1,6 +1,6 @@
 import { getNodeValue, type Node, parseTree } from 'jsonc-parser'
-import { parseConfig } from '../../config/file.js'
 import { appendMember, lineEnding, removeMember, replaceNode, replaceValue } from './json-text.js'
+import { parseJsonc } from './jsonc.js'
 
 export type JsonPath = (string | number)[]
 
@@ -19,7 +19,7 @@ export class JsonDocument {
   }
 
   private check(): void {
-    const { fault } = parseConfig(this.text)
+    const { fault } = parseJsonc(this.text)
     if (fault) throw new Error(fault)
     if ((this.node([])?.type ?? 'object') !== 'object') throw new Error('it must hold an object')
   }
@@ -75,7 +75,7 @@ export class JsonDocument {
   }
 
   /** Changes a value that is there. */
-  set(path: JsonPath, value: string): void {
+  set(path: JsonPath, value: string | boolean): void {
     if (this.get(path) !== value) this.change(replaceValue(this.text, this.node(path)!, value))
   }
 
