@@ -27,9 +27,11 @@ function headline(findings: Finding[]): string {
   return `Winnow ${winnowVersion()}: ${verdict}${warnings}.`
 }
 
-export async function run(context: CommandContext): Promise<Report> {
+/** `checks` are the caller's own, about hosts, of which this layer knows nothing. */
+export async function run(context: CommandContext & { checks?: Check[] }): Promise<Report> {
   const findings: Finding[] = []
-  for (const check of [...GROUND_CHECKS, ...FEATURE_CHECKS, history]) findings.push(...(await runCheck(check, context)))
+  const checks = [...GROUND_CHECKS, ...(context.checks ?? []), ...FEATURE_CHECKS, history]
+  for (const check of checks) findings.push(...(await runCheck(check, context)))
 
   const rows = findings.flatMap(({ name, status, detail, fix }) => {
     const off = isFeature(name) && !context.runtime.enabled(name) ? ' (switched off)' : ''

@@ -2,6 +2,7 @@ import { afterAll } from 'vitest'
 import { type Dsh, type DshOptions, installDsh } from '../harness/dsh/installation.js'
 import { DEFAULT_RELEASE, wheelObstacle } from '../harness/dsh/releases.js'
 
+export { upgraded } from '../harness/dsh/installation.js'
 export { contextWindow, play, serve } from '../harness/dsh/play.js'
 export { lastResult } from '../harness/model.js'
 

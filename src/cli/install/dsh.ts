@@ -18,7 +18,7 @@ function hasWinnow(profile: string): boolean {
   return existsSync(manifest) && readFileSync(manifest, 'utf8').includes(`"${PACKAGE}"`)
 }
 
-function profilesWithWinnow(): string[] {
+export function profilesWithWinnow(): string[] {
   return existsSync(profilesFolder()) ? readdirSync(profilesFolder()).filter(hasWinnow) : []
 }
 

@@ -6,7 +6,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type {} from '@deepseek-ai/dsh-commands'
 import { createUserMessage } from '@deepseek-ai/dsh-llm'
-import { type Session, type SessionEvent, SessionId } from '@deepseek-ai/dsh-session'
+import { Session, type SessionEvent, SessionId } from '@deepseek-ai/dsh-session'
 import type {} from '@deepseek-ai/dsh-user-approval'
 
 /** What the user types, or a move to a fork of this conversation or to a new one. */
@@ -19,6 +19,11 @@ export interface DriverConfig {
   approval?: 'allowed-once' | 'rejected'
   /** The id of a conversation to resume. */
   resume?: string
+  /**
+   * The id of a stored conversation to fork, in 0.2. The wheel cannot resume any log of an older format in place: its
+   * executable fails to start the worker that checks the migrated file. A fork runs the same migration, in memory.
+   */
+  forkOf?: string
   reportPath: string
 }
 
@@ -38,17 +43,28 @@ function eventsOf(session: Session & { snapshotEvents?(): SessionEvent[] }): rea
   return session.snapshotEvents?.() ?? session.events
 }
 
-async function open(ctx: Context, config: DriverConfig, from: { resume?: string; parent?: Agent }): Promise<Agent> {
+interface Start {
+  resume?: string
+  parent?: { id: SessionId; events: readonly SessionEvent[] }
+}
+
+async function firstStart(ctx: Context, { resume, forkOf }: DriverConfig): Promise<Start> {
+  if (!forkOf) return { resume }
+  const { events } = await ctx.get('sessionQuery').observeSession(forkOf)
+  return { parent: { id: SessionId(forkOf), events } }
+}
+
+async function open(ctx: Context, config: DriverConfig, from: Start): Promise<Agent> {
   const { provider, model } = ctx.get('agentDefaultModel').currentSelection()
   const options = {
     agentOptions: { provider, model },
     setup: async (agentCtx: Context) => void (await ctx.get('agentPresets')?.mount(agentCtx, config.preset)),
   }
-  const parent = from.parent?.session
-  const seed = parent && eventsOf(parent)
+  const { parent } = from
+  const seed = parent?.events
   const meta = { cwd: process.cwd(), ...(parent && { parentSession: parent.id }) }
   const origin =
-    parent && 'snapshotEvents' in parent
+    parent && 'snapshotEvents' in Session.prototype
       ? { meta: { ...meta, isSeeded: true }, inheritedEventCount: seed?.length }
       : { meta: { ...meta, ...(seed && { seedLength: seed.length }) } }
   const { agent } = from.resume
@@ -65,11 +81,12 @@ async function type(ctx: Context, agent: Agent, line: string, report: DriverRepo
 
 async function drive(ctx: Context, config: DriverConfig, report: DriverReport): Promise<void> {
   await ctx.get('loader').await()
-  let agent = await open(ctx, config, { resume: config.resume })
+  let agent = await open(ctx, config, await firstStart(ctx, config))
   await agent.whenIdle()
   for (const turn of config.turns) {
     if (typeof turn === 'string') await type(ctx, agent, turn, report)
-    else agent = await open(ctx, config, { parent: turn.start === 'fork' ? agent : undefined })
+    else if (turn.start === 'new') agent = await open(ctx, config, {})
+    else agent = await open(ctx, config, { parent: { id: agent.session.id, events: eventsOf(agent.session) } })
     await agent.whenIdle()
     await ctx.sessions.flush(agent.session)
   }

@@ -70,6 +70,12 @@ async function makeProfile(dsh: Dsh, tarball: string | undefined): Promise<void>
   })
 }
 
+/** The same home, profile and installed plugins under 0.2, as a user has them after an upgrade. */
+export async function upgraded(dsh: Dsh): Promise<Dsh> {
+  const { bin, path } = await ensureRelease('0.2')
+  return { ...dsh, release: '0.2', bin, env: { ...dsh.env, PATH: `${path}${delimiter}${dsh.env.PATH}` } }
+}
+
 export async function installDsh(options: DshOptions = {}): Promise<Dsh> {
   const { release = DEFAULT_RELEASE, profile = 'headless', winnow = true, settings } = options
   const program = await ensureRelease(release)

@@ -93,12 +93,12 @@ function resultsOf(requests: ModelRequest[]): string[] {
 
 /** Starts the host, plays one scripted conversation, and waits for the host to exit. */
 export async function play(dsh: Dsh, scenario: Scenario): Promise<Played> {
-  const { turns = ['go'], preset, approval, resume, timeoutMs = 170_000 } = scenario
+  const { turns = ['go'], preset, approval, resume, forkOf, timeoutMs = 170_000 } = scenario
   const reportPath = join(dsh.profileDir, 'report.json')
   rmSync(reportPath, { force: true })
   const model = await startModel(scenario.steps ?? [])
   try {
-    const rows = driverRows(dsh, { turns, preset: modeName(dsh, preset), approval, resume, reportPath })
+    const rows = driverRows(dsh, { turns, preset: modeName(dsh, preset), approval, resume, forkOf, reportPath })
     const { command, env } = launchOf(dsh, scenario, model, rows)
     const { exitCode, stdout, stderr } = await run(...command, { cwd: dsh.cwd, env, timeoutMs })
     const report: DriverReport = existsSync(reportPath) ? JSON.parse(readFileSync(reportPath, 'utf8')) : {}

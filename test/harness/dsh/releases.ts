@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs'
-import { join } from 'node:path'
+import { delimiter, join } from 'node:path'
 import { CACHE, ROOT } from '../../../scripts/paths.js'
 import { ensureFixture } from '../fixtures.js'
 import { withLock } from '../lock.js'
@@ -23,7 +23,7 @@ export const DEFAULT_RELEASE = chosenRelease()
 export interface Program {
   /** A script for Node in 0.1, an executable in 0.2. */
   bin: string
-  /** A folder that holds it under the name `dsh`. */
+  /** Entries for `PATH`. One of them holds it under the name `dsh`. */
   path: string
 }
 
@@ -34,11 +34,23 @@ const WHEEL = join(
   `dsh-wheel-${createHash('sha256').update(readFileSync(REQUIREMENTS)).digest('hex').slice(0, 12)}`,
 )
 
-/** Why 0.2 cannot be installed on this machine, if it cannot. */
+/** The wheel lacks 0.1's Landlock launcher, so on Linux its shell needs bubblewrap: on `PATH`, or here from `.ci/run`. */
+const BUBBLEWRAP = join(CACHE, 'bubblewrap/bin')
+
+function works(program: string, args: string[]): boolean {
+  const env = { ...process.env, PATH: `${BUBBLEWRAP}${delimiter}${process.env.PATH}` }
+  return spawnSync(program, args, { env }).status === 0
+}
+
+/** Why 0.2 cannot run on this machine, if it cannot. */
 export function wheelObstacle(): string | undefined {
-  if (existsSync(WHEEL)) return undefined
-  const { status } = spawnSync(PYTHON, ['-c', 'import pip, sys; assert sys.version_info >= (3, 10)'])
-  return status === 0 ? undefined : `DSH 0.2 comes as a wheel, which needs ${PYTHON} 3.10 or later with pip on PATH`
+  if (!existsSync(WHEEL) && !works(PYTHON, ['-c', 'import pip, sys; assert sys.version_info >= (3, 10)'])) {
+    return `It comes as a wheel, which needs ${PYTHON} 3.10 or later, with pip, on PATH`
+  }
+  if (process.platform === 'linux' && !works('bwrap', ['--ro-bind', '/', '/', '--unshare-pid', 'true'])) {
+    return 'Its sandbox needs bubblewrap on PATH, with the right to make namespaces'
+  }
+  return undefined
 }
 
 async function installWheel(): Promise<void> {
@@ -62,5 +74,5 @@ export async function ensureRelease(release: Release): Promise<Program> {
     return { bin: join(modules, '@deepseek-ai/dsh/lib/bin.js'), path: join(modules, '.bin') }
   }
   await withLock('dsh-wheel', async () => existsSync(WHEEL) || installWheel())
-  return { bin: join(WHEEL, 'path/dsh'), path: join(WHEEL, 'path') }
+  return { bin: join(WHEEL, 'path/dsh'), path: `${join(WHEEL, 'path')}${delimiter}${BUBBLEWRAP}` }
 }

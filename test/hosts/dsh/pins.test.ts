@@ -55,7 +55,8 @@ describe.each(PROFILES)('pins in %s', async (profile) => {
       ].join('\n'),
     )
     expect(run.commands[3].text).toContain('3. [pinned by the model] run the linter')
-    const notices = run.events.filter(({ type }) => type === 'user/message').map(({ data }) => data.source.summary)
+    const sources = run.events.filter(({ type }) => type === 'user/message').map(({ data }) => data.source)
+    const notices = sources.map(({ summary, sections }) => summary ?? sections?.[0].name)
     expect(notices).toContain('The model pinned: run the linter')
     const overhead = ledgerRecords(dsh.winnowHome).filter(
       ({ feature, kind }) => feature === 'pins' && kind === 'overhead',

@@ -1,21 +1,17 @@
 // Appends to the history what the prefix cannot say: tools that came late, and schemas that the turn plainly needs.
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { Message } from '@deepseek-ai/dsh-llm'
-import * as llm from '@deepseek-ai/dsh-llm'
 import type { UserMessage } from '@deepseek-ai/dsh-session'
 import { type CatalogTool, declaredBy, readListing } from '../../../catalog/index.js'
 import { type Catalog, describeAll } from '../../../tools/tool-search/catalog.js'
 import { arrivalNotice, guessNotice } from '../../../tools/tool-search/notices.js'
 import { isFromUser, textOf, toolResultsOf } from '../compat.js'
+import { ownMessage } from '../logs/message.js'
+import { dataIn } from '../logs/sources.js'
 import { type Conversation, canSearch, catalogOf, type Deferring } from './conversations.js'
 import { namedIn, neededAfter, rulesFor } from './rules.js'
 
-declare module '@deepseek-ai/dsh-llm' {
-  interface MessageSourceMap {
-    /** `tools` are the names that the message tells of. Once compaction drops it, they count as untold again. */
-    'winnow-tools': { kind: 'winnow-tools'; form: 'notice'; summary: string; tools: string[] }
-  }
-}
+const KIND = 'winnow-tools'
 
 interface Step {
   agent: Agent
@@ -25,9 +21,9 @@ interface Step {
   history: Message[]
 }
 
-function messageOf(text: string, summary: string, tools: readonly CatalogTool[]): UserMessage {
-  const source = { kind: 'winnow-tools', form: 'notice', summary, tools: tools.map(({ name }) => name) } as const
-  return llm.createUserMessage({ content: [{ type: 'text', text }], source })
+/** The source lists the tools that the message tells of. Once compaction drops it, they count as untold again. */
+function messageOf({ session }: Agent, text: string, summary: string, tools: readonly CatalogTool[]): UserMessage {
+  return ownMessage(session, text, { kind: KIND, form: 'notice', summary, tools: tools.map(({ name }) => name) })
 }
 
 function textFrom(messages: readonly Message[]): string {
@@ -39,7 +35,7 @@ function textsOf(message: Message): string[] {
 }
 
 function toldOf(history: readonly Message[]): Set<string> {
-  return new Set(history.flatMap(({ source }) => (source.kind === 'winnow-tools' ? source.tools : [])))
+  return new Set(history.flatMap(({ source }) => (dataIn(source, KIND)?.tools as string[] | undefined) ?? []))
 }
 
 function arrivals(host: Deferring, { agent, conversation, catalog, history }: Step): UserMessage | undefined {
@@ -54,12 +50,12 @@ function arrivals(host: Deferring, { agent, conversation, catalog, history }: St
   const wouldBeDeclared = declaredBy(host.runtime.settings().defer, rulesFor(conversation.prompt))
   const inFull = searchable ? tools.filter(({ name }) => wouldBeDeclared(name)) : tools
   const { text } = arrivalNotice(host.runtime, catalog, { tools, inFull, searchable })
-  return messageOf(text, `New tools: ${tools.length}`, tools)
+  return messageOf(agent, text, `New tools: ${tools.length}`, tools)
 }
 
 function guesses(
   host: Deferring,
-  { conversation, catalog, history }: Step,
+  { agent, conversation, catalog, history }: Step,
   entering: readonly Message[],
 ): UserMessage | undefined {
   const known = (tool: CatalogTool): boolean => {
@@ -72,7 +68,7 @@ function guesses(
   const needed = latest.flatMap(textsOf).flatMap(neededAfter)
   const wanted = catalog.deferred.filter(({ name }) => (entering.length > 0 && named(name)) || needed.includes(name))
   const notice = guessNotice(host.runtime, catalog, { message: textFrom(entering.filter(isFromUser)), wanted, known })
-  return notice && messageOf(notice.text, `Tool schemas: ${notice.described.length}`, notice.described)
+  return notice && messageOf(agent, notice.text, `Tool schemas: ${notice.described.length}`, notice.described)
 }
 
 function noticesFor(host: Deferring, agent: Agent, entering: readonly UserMessage[]): UserMessage[] {

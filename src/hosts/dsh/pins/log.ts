@@ -3,11 +3,12 @@
 // Both moves are logged. Unlike a pending message, that survives a cancelled turn and never starts a step; unlike a
 // message in the history, it cannot land between a tool call and its result.
 import type { Agent } from '@deepseek-ai/dsh-agent'
-import type { ContextFormed, MessageSource } from '@deepseek-ai/dsh-llm'
-import * as llm from '@deepseek-ai/dsh-llm'
+import type { MessageSource } from '@deepseek-ai/dsh-llm'
 import type { Session, UserMessage } from '@deepseek-ai/dsh-session'
 import type { PinMessage, Published, Rule, TaskState } from '../../../memory/index.js'
 import { eventAt } from '../compat.js'
+import { ownMessage } from '../logs/message.js'
+import { dataIn } from '../logs/sources.js'
 
 interface Values {
   rules: readonly Rule[]
@@ -26,12 +27,7 @@ interface Snapshot<T extends Topic = Topic> {
   digest?: string
 }
 
-declare module '@deepseek-ai/dsh-llm' {
-  interface MessageSourceMap {
-    'winnow-pins': { kind: 'winnow-pins' } & Snapshot & ContextFormed
-  }
-}
-
+const KIND = 'winnow-pins'
 const FORMAT_VERSION = 1
 
 interface Fold {
@@ -44,9 +40,8 @@ interface Fold {
 const folds = new WeakMap<Session, Fold>()
 
 function snapshotIn(source: MessageSource): Snapshot | undefined {
-  return source.kind === 'winnow-pins' && source.v === FORMAT_VERSION && Array.isArray(source.value)
-    ? source
-    : undefined
+  const data = dataIn(source, KIND)
+  return data?.v === FORMAT_VERSION && Array.isArray(data.value) ? (data as unknown as Snapshot) : undefined
 }
 
 function fold(session: Session): Fold {
@@ -74,10 +69,8 @@ export function saved<T extends Topic>(session: Session, topic: T): Values[T] {
 }
 
 export function save<T extends Topic>({ session, inbox }: Agent, topic: T, value: Values[T]): void {
-  const record = llm.createUserMessage({
-    content: [{ type: 'text', text: `[winnow] Saved the ${topic}.` }],
-    source: { kind: 'winnow-pins', v: FORMAT_VERSION, topic, value, revision: revisionOf(session, topic) + 1 },
-  })
+  const snapshot = { v: FORMAT_VERSION, topic, value, revision: revisionOf(session, topic) + 1 }
+  const record = ownMessage(session, `[winnow] Saved the ${topic}.`, { kind: KIND, ...snapshot })
   inbox.append('next-step', record)
   inbox.remove(record.id)
 }
@@ -97,8 +90,5 @@ export function publication<T extends Topic>(
   { text, digest, summary }: PinMessage,
 ): UserMessage {
   const snapshot = { v: FORMAT_VERSION, topic, value, revision: revisionOf(session, topic), digest } as const
-  return llm.createUserMessage({
-    content: [{ type: 'text', text }],
-    source: { kind: 'winnow-pins', ...snapshot, form: 'notice', summary },
-  })
+  return ownMessage(session, text, { kind: KIND, ...snapshot, form: 'notice', summary })
 }
