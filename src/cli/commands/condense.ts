@@ -1,13 +1,13 @@
-import { finished } from 'node:stream/promises'
 import { createRuntime } from '../../conversation/runtime.js'
 import { parseFlags, UsageError } from '../command.js'
 import { Capture } from '../run/capture.js'
+import { drain } from '../run/pipes.js'
 import { report } from '../run/report.js'
 
 export const help = `Usage: winnow condense [--command TEXT] [--exit-code N] [--json] < OUTPUT
 
 Condenses a command's output from stdin. "winnow recall ID" prints the original.
-Output that is small or must stay exact is printed unchanged.
+Output that is small, binary or must stay exact is printed unchanged.
 
   --command TEXT   The command line that printed it, as a hint
   --exit-code N    That command's exit code. winnow condense itself exits with 0
@@ -30,13 +30,13 @@ export async function run(args: string[]): Promise<number> {
   if (positionals.length > 0 || process.stdin.isTTY) {
     throw new UsageError('give the output on stdin, as in "winnow condense < build.log".')
   }
-  const capture = new Capture(!values.json)
-  capture.add(process.stdin, process.stdout)
-  await finished(process.stdin).catch((error) => {
-    if (!capture.overflowed) throw error
-  })
-  const exitCode = code === undefined ? undefined : Number(code)
-  const outcome = { command: values.command, exitCode, json: values.json ? {} : undefined }
-  await report(createRuntime({ host: 'cli' }), capture, outcome)
+  const { command, json } = values
+  const runtime = createRuntime({ host: 'cli' })
+  const capture = new Capture({ home: runtime.home, command: command ?? '', silent: json })
+  await drain(process.stdin, (bytes) => capture.take(1, bytes))
+  const outcome = { command, exitCode: code === undefined ? undefined : Number(code), json: json ? {} : undefined }
+  await capture.finish(1, (held) => report(runtime, { ...held, ...outcome }))
+  const fault = capture.fault ?? process.stdin.errored
+  if (fault) throw fault
   return 0
 }

@@ -1,25 +1,37 @@
+// What `winnow run` and `winnow condense` print in place of the output.
+import { isUtf8 } from 'node:buffer'
+import { isBinary } from '../../base/binary.js'
+import { PREFIX } from '../../base/marks.js'
 import type { Runtime } from '../../conversation/runtime.js'
-import { MAX_BYTES } from '../../conversation/shorten.js'
-import { print } from '../command.js'
-import type { Capture } from './capture.js'
+import type { Held } from './capture.js'
 
-export interface Outcome {
+export interface Outcome extends Held {
   command: string | undefined
   exitCode: number | undefined
   /** With `--json`, the fields to print beside `text` and `id`. */
   json: object | undefined
 }
 
-/** Prints captured output condensed, or else exactly as it came. */
-export async function report(runtime: Runtime, capture: Capture, { command, exitCode, json }: Outcome): Promise<void> {
-  if (capture.overflowed) {
-    if (json) throw new Error(`the output is over ${MAX_BYTES / 2 ** 20} MiB. Without --json it passes through whole.`)
-    return
-  }
-  const output = capture.merged()
-  const shortened = await runtime.conversation(undefined).revise({ kind: 'shell', command, exitCode, output })
+/** The length of the whole lines with which both texts begin. */
+function sharedLength(a: string, b: string): number {
+  let same = 0
+  while (same < a.length && a[same] === b[same]) same++
+  return a.slice(0, same).lastIndexOf('\n') + 1
+}
+
+/** Resolves with nothing if the output is to be printed as it came. */
+export async function report(runtime: Runtime, outcome: Outcome): Promise<string | undefined> {
+  const { command, exitCode, output, head, notes, watched, json } = outcome
+  const conversation = runtime.conversation(undefined)
+  const result = { kind: 'shell', command, exitCode, output, unsure: watched } as const
+  const revision = json && isBinary(output) ? undefined : await conversation.revise(result)
   if (json) {
-    const fields = { text: shortened?.text ?? output.toString(), id: shortened?.id, ...json }
-    await print(`${JSON.stringify(fields)}\n`)
-  } else await (shortened ? print(shortened.text) : capture.replay())
+    // JSON cannot hold bytes that are not UTF-8, and without an id they are stored nowhere.
+    const base64 = revision?.id || isUtf8(output) ? undefined : output.toString('base64')
+    return `${JSON.stringify({ text: revision?.text ?? output.toString(), id: revision?.id, base64, ...json })}\n`
+  }
+  const shared = sharedLength(head, revision?.text ?? '')
+  const extra = (revision ? head.slice(shared) : '') + notes
+  if (extra) conversation.count.overhead('condense', extra)
+  return revision && (watched ? `\n${PREFIX} summary:\n${revision.text}` : revision.text.slice(shared))
 }

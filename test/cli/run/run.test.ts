@@ -3,9 +3,9 @@ import { once } from 'node:events'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it, vi } from 'vitest'
-import { WINNOW_BIN, winnow } from '../support/cli.js'
-import { tempDir } from '../support/files.js'
-import { LOG_ERROR, recallId, serviceLog } from '../support/logs.js'
+import { WINNOW_BIN, winnow } from '../../support/cli.js'
+import { tempDir } from '../../support/files.js'
+import { LOG_ERROR, recallId, serviceLog } from '../../support/logs.js'
 
 const LOG = serviceLog(100_000)
 const node = (source) => ['run', '--', process.execPath, '-e', source]
