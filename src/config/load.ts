@@ -1,7 +1,7 @@
 import { FEATURES, type Feature, isFeature } from '../base/features.js'
-import { parseJsonc } from '../base/jsonc.js'
 import { suggest } from '../base/nearest.js'
-import { configPath, readConfigFile } from './file.js'
+import { configPath, mayMention, parseConfigFile } from './file.js'
+import { closeGuards, guardsGiven } from './guards.js'
 import { expandSwitches, isTree, type Layer, merge, tidy, valueAt } from './layers.js'
 import { quote } from './problems.js'
 import type { Settings } from './schema.js'
@@ -26,14 +26,23 @@ export interface LoadedSettings {
 export const HOST_CONFIG = "the host's plugin config"
 export const DISABLE_VARIABLE = 'WINNOW_DISABLE'
 
-function readSaved(path: string, problems: string[]): unknown {
+interface Saved {
+  value: unknown
+  /** Whether a part that could not be read may have held `key`. */
+  mayHaveLost(key: string): boolean
+}
+
+function readSaved(path: string, problems: string[]): Saved {
   try {
-    const { value, fault } = parseJsonc(readConfigFile(path).text)
+    const file = parseConfigFile(path)
+    const { value, fault } = file
     if (fault) problems.push(`${path}: ${fault}. What could be read of it still applies.`)
-    return fault && !isTree(value) ? undefined : value
+    const isWhole = !fault && (value == null || isTree(value))
+    const mayHaveLost = (key: string): boolean => !isWhole && mayMention(file, new RegExp(key, 'i'))
+    return { value: fault && !isTree(value) ? undefined : value, mayHaveLost }
   } catch (error) {
     problems.push(`${path} is ignored, because ${(error as Error).message}.`)
-    return undefined
+    return { value: undefined, mayHaveLost: () => true }
   }
 }
 
@@ -72,12 +81,17 @@ export function switchesIn(config: unknown): unknown {
 export function loadSettings({ home, hostConfig, env }: SettingsSources): LoadedSettings {
   const path = configPath(home)
   const unreadable: string[] = []
+  const saved = readSaved(path, unreadable)
   const layers = [
-    ...layersOf(path, readSaved(path, unreadable), unreadable),
+    ...layersOf(path, saved.value, unreadable),
     ...layersOf(HOST_CONFIG, hostConfig, unreadable),
     ...layersOf(DISABLE_VARIABLE, readDisabled(env[DISABLE_VARIABLE] ?? '', unreadable), unreadable),
   ]
+  const given = guardsGiven(layers)
   const { settings, problems } = validate(layers)
+  problems.push(
+    ...closeGuards(settings, layers, (key) => given.get(key) ?? (saved.mayHaveLost(key) ? path : undefined)),
+  )
   const setBy: LoadedSettings['setBy'] = {}
   for (const { name, tree } of layers) {
     for (const feature of FEATURES) if (valueAt(tree, ['features', feature]) !== undefined) setBy[feature] = name

@@ -1,4 +1,4 @@
-// Saves switches in `config.json` by editing its text, so that comments, order and encoding stay as the user left them.
+// Saves switches in `config.json` by editing its text, so that comments and order stay as the user left them.
 
 import { mkdir, realpath, rm, stat, writeFile } from 'node:fs/promises'
 import { setTimeout as sleep } from 'node:timers/promises'

@@ -4,6 +4,7 @@
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { parseEnv } from 'node:util'
+import { errorMessage } from '../base/text.js'
 import { isRecord } from '../catalog/index.js'
 import { readConfigFile } from '../config/file.js'
 import { expandHome } from '../config/home.js'
@@ -57,7 +58,11 @@ function table(key: string, value: unknown, around: Surroundings): Record<string
 
 function readEnvFile(path: string): Record<string, string> {
   if (!existsSync(path)) throw new Error('its "envFile" does not exist')
-  return parseEnv(readConfigFile(path).text) as Record<string, string>
+  try {
+    return parseEnv(readConfigFile(path).text) as Record<string, string>
+  } catch (cause) {
+    throw new Error(`its "envFile" cannot be read: ${errorMessage(cause)}`, { cause })
+  }
 }
 
 function programOf(entry: Entry, around: Surroundings): Program {

@@ -3,9 +3,8 @@
 
 import { visit } from 'jsonc-parser'
 import * as z from 'zod/mini'
-import { parseJsonc } from '../base/jsonc.js'
 import { errorMessage } from '../base/text.js'
-import { configPath, readConfigFile } from '../config/file.js'
+import { configPath, mayMention, type ParsedFile, parseConfigFile } from '../config/file.js'
 import { isTree, tidy } from '../config/layers.js'
 import { mcpLists, mcpSettings } from '../config/sections/mcp.js'
 
@@ -29,9 +28,9 @@ export function repeatedKeys(text: string): string[][] {
   return repeated
 }
 
-function sectionOf(text: string): unknown {
-  if (!ABOUT_LISTS.test(text)) return {}
-  const { value, fault } = parseJsonc(text)
+function sectionOf(file: ParsedFile): unknown {
+  if (!mayMention(file, ABOUT_LISTS)) return {}
+  const { text, value = {}, fault } = file
   if (fault) throw new Error(fault)
   if (!isTree(value)) throw new Error('it must hold an object')
   const stray = Object.keys(value).find((key) => key !== 'mcp' && ABOUT_LISTS.test(key))
@@ -54,7 +53,7 @@ function listsIn(section: unknown): Lists {
 export function readLists(home: string): Lists {
   const path = configPath(home)
   try {
-    return listsIn(sectionOf(readConfigFile(path).text))
+    return listsIn(sectionOf(parseConfigFile(path)))
   } catch (cause) {
     const what = `Winnow's allow and deny lists cannot be read, so nothing that they guard is served. ${path}`
     throw new Error(`${what}: ${errorMessage(cause)}. Ask the user to correct it; no restart is needed.`, { cause })

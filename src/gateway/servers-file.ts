@@ -1,9 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs'
 import { resolve } from 'node:path'
-import { parseJsonc } from '../base/jsonc.js'
 import { errorMessage } from '../base/text.js'
 import { isRecord } from '../catalog/index.js'
-import { readConfigFile } from '../config/file.js'
+import { parseConfigFile } from '../config/file.js'
 import { expandHome } from '../config/home.js'
 import { type Access, accessIn, isListKey } from './access.js'
 import { isDisabled, isWinnowItself, type Launch, launchOf } from './entry.js'
@@ -84,8 +83,7 @@ function readEntries(
 
 function read(path: string, around: Surroundings): ServersFile {
   if (!existsSync(path)) throw new Error('there is no such file')
-  const { text } = readConfigFile(path)
-  const { value = {}, fault } = parseJsonc(text)
+  const { text, value = {}, fault } = parseConfigFile(path)
   // What could be read is not used: the part that was lost may have been a deny list.
   if (fault) throw new Error(fault)
   if (!isRecord(value)) throw new Error('it must hold an object with "mcpServers"')

@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs'
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
@@ -42,17 +42,48 @@ describe('the file', () => {
     expect(settings.features).toMatchObject({ find: true, ls: true })
   })
 
-  it.each(['[1]', '"x"', 'find: true', '['.repeat(100_000), ' '.repeat(5 << 20)])(
-    'is reported if unusable (%#)',
-    (bad) => {
-      expect(load(bad)).toMatchObject({ settings: DEFAULTS, problems: [expect.stringContaining('config.json')] })
-    },
+  it.each(['[1]', '"x"', 'find: true', '['.repeat(100_000)])('is reported if unusable (%#)', (bad) => {
+    expect(load(bad)).toMatchObject({ settings: DEFAULTS, problems: [expect.stringContaining('config.json')] })
+  })
+
+  it('names the place of bytes that do not decode, but may hold U+FFFD itself', () => {
+    const text = (word) => `{\n"condense": {"exclude": ["${word}"]}}`
+    expect(load(Buffer.from(text('é'), 'latin1')).problems[0]).toMatch(
+      /config\.json: line 2, column 27: bytes that are not valid text/,
+    )
+    expect(load(text('\uFFFD')).problems).toEqual([])
+  })
+})
+
+describe('a guard', () => {
+  const guards = ({ settings }) => [settings.remote.provision, settings.memory.trustedSkillSources]
+
+  it.each([
+    ['not a regular file', (path) => mkdirSync(path)],
+    ['a link to a file that does not exist', (path) => symlinkSync('unmounted/config.json', path)],
+    ['larger than 4 MB', (path) => writeFileSync(path, ' '.repeat(5 << 20))],
+    ['not valid text', (path) => writeFileSync(path, Buffer.from('\xff{}', 'latin1'))],
+    ['invalid symbol', (path) => writeFileSync(path, Buffer.alloc(64))],
+  ])('is closed by a file that is reported as "%s"', (reason, make) => {
+    const home = tempDir()
+    make(join(home, 'config.json'))
+    const loaded = loadSettings({ home, env: {} })
+    expect(guards(loaded)).toEqual([false, []])
+    expect(loaded.problems).toEqual(
+      [reason, 'config.json: until "remote.provision"', 'no source of skills'].map((part) =>
+        expect.stringContaining(part),
+      ),
+    )
+  })
+
+  it.each(['{"remote": {"provision": "no"}}', '{"provision": false}', '{"remote": {provision: false}}'])(
+    'is closed by %s, and the other is not',
+    (content) => expect(guards(load(content))).toEqual([false, DEFAULTS.memory.trustedSkillSources]),
   )
 
-  it('is reported if it is a folder', () => {
-    const home = tempDir()
-    mkdirSync(join(home, 'config.json'))
-    expect(loadSettings({ home, env: {} }).problems).toEqual([expect.stringContaining('not a regular file')])
+  it('keeps a value that could be read, from the file or from the host', () => {
+    const hostConfig = { memory: { trustedSkillSources: ['bundled'] } }
+    expect(guards(load('{"remote": {"provision": true} é', { hostConfig }))).toEqual([true, ['bundled']])
   })
 })
 

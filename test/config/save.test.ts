@@ -20,12 +20,18 @@ it('keeps comments where they are, with the indent, the line ending and unknown 
 })
 
 it.each([
-  ['UTF-8 with a BOM', (text) => Buffer.from(`\uFEFF${text}`)],
-  ['UTF-16 LE', (text) => Buffer.from(`\uFEFF${text}`, 'utf16le')],
-  ['UTF-16 BE', (text) => Buffer.from(`\uFEFF${text}`, 'utf16le').swap16()],
-  ['Latin-1', (text) => Buffer.from(text, 'latin1')],
-])('changes a short switch in place, in %s', async (_name, encode) => {
-  expect(await saved(encode('{"find": true} // é'), 'find', false)).toEqual(encode('{"find": false} // é'))
+  ['UTF-8 with a BOM', (text) => Buffer.from(`\uFEFF${text}`), '\uFEFF'],
+  ['UTF-16 LE', (text) => Buffer.from(`\uFEFF${text}`, 'utf16le'), ''],
+  ['UTF-16 BE', (text) => Buffer.from(`\uFEFF${text}`, 'utf16le').swap16(), ''],
+])('changes a short switch in place in %s, and saves UTF-8', async (_name, encode, mark) => {
+  expect(await saved(encode('{"find": true} // é'), 'find', false)).toEqual(Buffer.from(`${mark}{"find": false} // é`))
+})
+
+it('leaves a file alone if saving would lose bytes that do not decode', async () => {
+  const bytes = Buffer.from('{} // é', 'latin1')
+  const home = tempDir({ 'config.json': bytes })
+  await expect(saveSwitches(home, ['ui'], false)).rejects.toThrow(/config.json was left.*line 1, column 7.*as UTF-8/)
+  expect(readFileSync(join(home, 'config.json'))).toEqual(bytes)
 })
 
 it('keeps a section that has the name of the feature, and a file that is only a comment', async () => {

@@ -147,7 +147,9 @@ test('settings add to the deny list and take from it at once, and a broken one h
     env: { WINNOW_HOME: home },
   })
   const found = (config) => {
-    writeTree(home, { 'config.json': typeof config === 'string' ? config : JSON.stringify(config) })
+    writeTree(home, {
+      'config.json': typeof config === 'string' || Buffer.isBuffer(config) ? config : JSON.stringify(config),
+    })
     return mcp.text('grep', { pattern: 'x' })
   }
   expect(await found({})).toBe('Büro/a:1: x\nd.txt:1: x')
@@ -164,6 +166,22 @@ test('settings add to the deny list and take from it at once, and a broken one h
     '{"mcp": {"denyFiles": ["d.txt"]}, "mcp": {}}',
   ])
     expect(await found(broken)).toMatch(/correct it|cannot be in a list/)
+  const list = '{"mcp":{"denyFiles":["Büro/"]}}'
+  for (const unreadable of [
+    ...['\xff', '\xfe', '\0', '\xff\xfe', '\xff\xfe '].map((start) =>
+      Buffer.from(start + list.replace('ü', 'u'), 'latin1'),
+    ),
+    Buffer.from(list, 'latin1'),
+    Buffer.from([...list].flatMap((letter) => [letter.charCodeAt(0), 0, 0, 0])),
+    Buffer.alloc(40),
+    '{"\\u006dcp":{"\\u0064enyFiles":["d.txt"]',
+  ])
+    expect(await found(unreadable)).toMatch(/^Winnow's allow and deny lists cannot be read.*config\.json: line 1/)
+  for (const readable of [
+    Buffer.from(`\uFEFF${list}`, 'utf16le'),
+    Buffer.concat([Buffer.from(list), Buffer.from('// é', 'latin1')]),
+  ])
+    expect(await found(readable)).toBe('d.txt:1: x')
   expect(await found('{"condense": tru')).toBe('Büro/a:1: x\nd.txt:1: x')
 })
 
