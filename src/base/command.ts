@@ -8,6 +8,8 @@ const MAX_CHARS = 20_000
 /** Programs that only start the program named after them. */
 const LAUNCHER = /^(?:env|time|nice|nohup|sudo|timeout|command|exec|npx|bunx|pnpx|uvx)$/
 const LAUNCHER_ARGUMENT = /^(?:-|\w+=|\d+(?:\.\d+)?[smhd]?$)/
+/** A launcher and one of its options that takes the next word as its value. */
+const TAKES_VALUE = /^(?:sudo -[ugCDhp]|env -[uC]|timeout -[sk]|npx (?:-p|--package)|uvx --(?:from|with))$/
 const SETUP = /^(?:cd|pushd|export|set|source|\.|echo|printf|true|sleep|mkdir|Set-Location)$/
 
 export interface Invocation {
@@ -21,17 +23,32 @@ export function bareName(program: string): string {
   return program.replace(/^.*[\\/]/s, '').replace(/\.(?:exe|cmd|bat)$/i, '')
 }
 
-function invocationOf(command: Command): Invocation {
-  const preamble = command.prefix.flatMap((part) => (part.type === 'Assignment' ? [part.text] : []))
-  const all = [...(command.name ? [command.name] : []), ...command.args].map((word) =>
-    word.type === 'Word' ? word.value : word.text,
-  )
+/** The program that `all` runs, past any launchers. */
+export function pastLaunchers(all: readonly string[], assignments: readonly string[] = []): Invocation {
+  const preamble = [...assignments]
   let start = 0
   while (LAUNCHER.test(bareName(all[start] ?? ''))) {
-    for (start++; LAUNCHER_ARGUMENT.test(all[start] ?? ''); start++) preamble.push(all[start]!)
+    const launcher = bareName(all[start++]!)
+    while (LAUNCHER_ARGUMENT.test(all[start] ?? '')) {
+      preamble.push(all[start]!)
+      start += TAKES_VALUE.test(`${launcher} ${all[start]}`) ? 2 : 1
+    }
   }
   const words = all.slice(start).map((word, index) => (index === 0 ? bareName(word) : word))
   return { words, preamble }
+}
+
+export function invocationOf(command: Command): Invocation {
+  const assignments = command.prefix.flatMap((part) => (part.type === 'Assignment' ? [part.text] : []))
+  const all = [...(command.name ? [command.name] : []), ...command.args]
+  return pastLaunchers(
+    all.map((word) => (word.type === 'Word' ? word.value : word.text)),
+    assignments,
+  )
+}
+
+export function parseCommandLine(commandLine: string): SyntaxNode {
+  return parse(commandLine.slice(0, MAX_CHARS))
 }
 
 /** Every simple command in `commandLine`, in order, past launchers such as `env` and `npx`. */
@@ -41,7 +58,7 @@ export function invocationsOf(commandLine: string): Invocation[] {
     if (node.type === 'Command') found.push(invocationOf(node))
     forEachChild(node, visit)
   }
-  visit(parse(commandLine.slice(0, MAX_CHARS)))
+  visit(parseCommandLine(commandLine))
   return found
 }
 

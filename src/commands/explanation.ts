@@ -1,7 +1,7 @@
 /** What Winnow would do with a command, for `winnow explain` and `/winnow explain`. */
 import { invocationsOf, runs } from '../base/command.js'
-import { mustStayExact } from '../condense/exact.js'
 import { MIN_BYTES } from '../condense/index.js'
+import { purposeOf } from '../condense/purpose/index.js'
 import { planFor } from '../conversation/rewrite-plan.js'
 import { rtkAnswers } from '../conversation/rtk.js'
 import type { Runtime } from '../conversation/runtime.js'
@@ -22,19 +22,19 @@ function condensing(runtime: Runtime, command: string): Explanation['condense'] 
     ? commandExemption(invocations, settings)
     : 'the condense feature is off'
   if (exemption) return { applied: false, filters: [], reason: exemption }
-  if (mustStayExact(command, '')) {
-    return {
-      applied: false,
-      filters: [],
-      reason: 'a file that is read and a machine format stay exact; a log does not',
-    }
+  const purpose = purposeOf(command, '')
+  if (purpose === 'exact') return { applied: false, filters: [], reason: 'a file that is read stays exact; a log does not' }
+  const whole = `whole up to ${settings.answerTokens} tokens`
+  const cut = `cut to at most about ${settings.noiseTokens} tokens`
+  const reasons = {
+    answer: `it is an answer: ${whole}, and past that its start and what stands out`,
+    log: `it is a log that was asked for: ${whole}, and past that ${cut}`,
+    unknown: `it is an answer, ${whole}, unless it reads as a build or a test run, which is ${cut}`,
+    noise: `it is noise: from ${MIN_BYTES / 1024} KB on, ${cut}`,
   }
   const filters = Object.entries(settings.filters).filter(([, filter]) => runs(invocations, filter.command))
-  return {
-    applied: true,
-    filters: filters.map(([name]) => name),
-    reason: `from ${MIN_BYTES / 1024} KB on, unless it is a source file or a machine format; recall keeps the original`,
-  }
+  const reason = `${reasons[filters.length > 0 ? 'noise' : purpose]}; recall keeps the original`
+  return { applied: true, filters: filters.map(([name]) => name), reason }
 }
 
 /** Never runs `command`. */

@@ -7,6 +7,8 @@ const ERROR_WORDS = [
   'abort(?:ed|ing)?|assert(?:ion)?|denied|refused|rejected|timed out|killed|crash(?:ed)?|corrupt(?:ed)?|deadlock',
   "cannot|can't|could(?: not|n't)|unable to|not found|not ok|no such|undefined (?:reference|symbol)|out of memory",
   'seg(?:fault|mentation)|sig(?:segv|abrt|kill|bus)|invalid|unexpected(?:ly)?|unhandled|uncaught|mismatch|conflict',
+  'core dumped|overflow(?:ed)?|exceed(?:s|ed)|terminated|exit(?:ed)?(?: with)?(?: exit)?(?: code| status)?:? [1-9]\\d*',
+  'no space left|no output has been received|data race|violations?|offen[cs]es?|(?:does not|not) (?:meet|met)',
   'fehler|fehlgeschlagen|échec|échoué|fallo|falló|falha|błąd',
 ].join('|')
 const WARNING_WORDS = 'warn(?:ings?|ung)?|deprecated|missing|timeout|avertissement|advertencia'
@@ -38,6 +40,34 @@ export function severityOf(line: string): Severity {
   if (severity === 'none') return severity
   const rest = text.replace(NONE, '')
   return rest.length === text.length ? severity : severityOfWords(rest)
+}
+
+const CRASH =
+  /segmentation (?:fault|violation)|core dumped|\bsig(?:segv|abrt|kill|bus|ill)\b|\bpanic(?::|ked at)|out of memory|OutOfMemory|\boom[- ]?kill|stack overflow|\bkilled(?:$|:| by| process| {2})|\btimed out\b|no space left|no output has been received|exceeded the maximum|deadlock|data race|sanitizer:|\bfatal(?: \w+)? error/i
+const VERDICT = new RegExp(
+  [
+    /\b(?:FAIL(?:ED|URES?)?|FATAL|CRITICAL|ERR!)(?!\w)|[✗✘✕✖×❌●]|\*\*\* |^\s*(?:not ok|E |Traceback|\d+\) |_+ \S)|\[ERROR\]|^ERROR\b/,
+    /(?:\b[Ee]rror|ERROR|\b[Ff]atal|[Ff]ailure|[Ff]ailed)(?:\[\w+\]| [A-Z]+\d+)?:|\[error\]|\d:\d+ +error |npm error/,
+    /\w(?:Error|Exception)(?::|$)|[Aa]ssert(?:ion|ing)|undefined reference|command not found|^Failures:/,
+    /\b[1-9]\d* (?:tests? )?(?:failed|failing|failures?|errors?|offenses?)\b|\bexit(?:ed with| code| status):? [1-9]/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+)
+
+/** A `verdict` is in a form that tools use for real failures. A `mention` only has an alarming word in it. */
+export type Gravity = 'crash' | 'verdict' | 'mention'
+
+/** How likely a line that reports trouble is to be the cause of a failure. */
+export function gravityOf(line: string): Gravity {
+  const text = line.slice(0, READ_LIMIT)
+  if (CRASH.test(text)) return 'crash'
+  return VERDICT.test(text) ? 'verdict' : 'mention'
+}
+
+/** The start of a line without its numbers, paths and quoted names, which is the same for repeats of one message. */
+export function wordingOf(line: string): string {
+  return line.slice(0, 200).replace(/'[^']*'|"[^" ]*"|`[^`]*`|[^\s\d/]*[\d/]\S*|\s+/g, '')
 }
 
 /** Where the first `limit` error words of a text of any length start. */

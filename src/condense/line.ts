@@ -25,12 +25,21 @@ export interface Line {
   digest: string[] | undefined
   /** Set for a long log record: its text, split between its fields. */
   fields: string[] | undefined
+  /** It only says that all is well: a test passed, or a step was taken. */
+  routine: boolean
+  /** The line that says what this one belongs to, such as a failed test's name. It is shown whenever this one is. */
+  head: Line | undefined
+  /** Where the line and its digest stand in the queue for the budget. The lowest is served first. */
+  rank: number
+  digestRank: number
 }
 
 /** What the caller knows beside the output. Both are hints: content decides. */
 export interface Hints {
   command: string
   exitCode: number | undefined
+  /** For an answer past the limit, how many of its first characters are to be shown unbroken. */
+  startChars?: number
 }
 
 /** Decides the open lines that it understands, and leaves every other line open. */
@@ -48,6 +57,10 @@ export function newLine(number: number, raw: string, text = raw): Line {
     failure: false,
     digest: undefined,
     fields: undefined,
+    routine: false,
+    head: undefined,
+    rank: 0,
+    digestRank: 0,
   }
 }
 
@@ -67,6 +80,13 @@ export function keepExact(line: Line): void {
 
 export function cut(line: Line): void {
   if (line.fate === 'open') line.fate = 'cut'
+}
+
+/** Cuts a line that only says that all is well. */
+export function cutRoutine(line: Line): void {
+  if (line.fate !== 'open') return
+  line.fate = 'cut'
+  line.routine = true
 }
 
 export function addDigest(line: Line, digest: string[]): void {

@@ -3,7 +3,7 @@ import { echoesIn } from './echoes.js'
 import type { Line } from './line.js'
 
 /** Characters shared among the long lines that are kept, and the least and the most that one of them gets. */
-const SHARED_CHARS = 10_000
+const SHARED_CHARS = 8000
 const MIN_CHARS = 400
 const MAX_CHARS = 6000
 /** What is kept around an error word in the part of a line that is cut. */
@@ -11,8 +11,8 @@ const BEFORE_ERROR = 80
 const AFTER_ERROR = 200
 const MAX_ERRORS = 5
 
-/** Shortens kept lines that are very long to their start, their end and the errors between. */
-export function shortenLongLines(lines: readonly Line[]): void {
+/** Shortens kept lines that are very long to their start, their end and the errors between. The first gets at least `startChars`. */
+export function shortenLongLines(lines: readonly Line[], startChars = 0): void {
   const long = lines.filter(
     (line) => line.fate === 'keep' && !line.exact && !line.complete && line.text.length > MIN_CHARS,
   )
@@ -22,7 +22,8 @@ export function shortenLongLines(lines: readonly Line[]): void {
   for (const line of long) {
     if (line.text.length <= room * 1.25) continue
     // Of a line that is mostly lost anyway, a glimpse tells as much as a page.
-    line.text = excerpt(line.text, line.text.length > 4 * MAX_CHARS ? Math.min(room, MAX_CHARS / 4) : room)
+    const own = line.text.length > 4 * MAX_CHARS ? Math.min(room, MAX_CHARS / 4) : room
+    line.text = excerpt(line.text, line === long[0] ? Math.max(own, startChars) : own)
     line.shortened = true
   }
 }

@@ -1,11 +1,12 @@
-import { gapMarker, shortenedMarker } from '../base/marks.js'
+import { gapMarker, shortenedMarker, withoutFalseMarks } from '../base/marks.js'
 import { estimateTokens } from '../tokens/estimate.js'
 import { echoesIn } from './echoes.js'
-import { isBlank, type Line, sizeOf } from './line.js'
+import { type Line, sizeOf } from './line.js'
 
 /** A marker takes about 13 tokens, so a gap that hides little more than that is not worth its reader's doubt. */
 const SMALL_GAP_TOKENS = 22
 const SMALL_GAP_CHARS = 240
+const MARKER_CHARS = gapMarker(10_000, 10_001).length + 1
 
 /** The kept lines in order, with a marker for every range of the original's `count` lines that is not shown whole. */
 export function render(lines: readonly Line[], count: number): string[] {
@@ -23,8 +24,9 @@ export function render(lines: readonly Line[], count: number): string[] {
     const echo = echoes.get(line)
     if (!line.shortened && echo === undefined) endShortened()
     else shortenedFrom ||= line.number
-    out.push(echo ?? line.text)
+    out.push(withoutFalseMarks(echo ?? line.text))
     shown = line.number
+    if (line.digest) out.push(line.digest.join('\n'))
   }
   const endGap = (last: number): void => {
     if (gap.length === last - shown && isSmall(gap)) gap.forEach(show)
@@ -41,7 +43,6 @@ export function render(lines: readonly Line[], count: number): string[] {
     else {
       endGap(line.number - 1)
       show(line)
-      if (line.digest) out.push(line.digest.join('\n'))
     }
   }
   endGap(count)
@@ -50,9 +51,8 @@ export function render(lines: readonly Line[], count: number): string[] {
 }
 
 function isSmall(gap: readonly Line[]): boolean {
-  if (sizeOf(gap) > SMALL_GAP_CHARS || gap.some((line) => line.digest)) return false
-  return (
-    (gap.length < 4 && gap.every(isBlank)) ||
-    estimateTokens(gap.map((line) => line.text).join('\n')) <= SMALL_GAP_TOKENS
-  )
+  const size = sizeOf(gap)
+  if (size <= MARKER_CHARS) return true
+  if (size > SMALL_GAP_CHARS || gap.some((line) => line.digest)) return false
+  return estimateTokens(gap.map((line) => line.text).join('\n')) <= SMALL_GAP_TOKENS
 }

@@ -1,15 +1,19 @@
 /**
- * One pass in fixed memory over output too large to hold as line objects. It lets through a few thousand lines, among
- * them all that the later steps could want: both ends, an even sample, new words, record numbers, and new errors with
- * the lines around them.
+ * Splits an output into lines. One that is too large to hold as line objects gets a single pass in fixed memory, which
+ * lets through the few thousand lines that the later steps could want: both ends, an even sample, new words, record
+ * numbers, and new errors with the lines around them.
  */
 
-import { isHostLine, PREFIX } from '../base/marks.js'
+import { PREFIX, STDERR_LINE } from '../base/marks.js'
 import { severityOf } from './alarm.js'
+import { endsFailedStep } from './ci/marks.js'
 import { Fields, MAX_FIELDS, mix } from './general/fields.js'
 import { addDigest, type Line } from './line.js'
 import { readLine } from './terminal.js'
 
+/** Up to both of these, every line is looked at in full. Past either, the sieve picks the lines. */
+const MAX_LINES = 60_000
+const MAX_CHARS = 8 * 2 ** 20
 const EDGE_LINES = 300
 const SAMPLE_LINES = 4000
 const LINES_BEFORE = 5
@@ -20,15 +24,30 @@ const SIGHTINGS = 8
 const NOVELTIES = 250
 /** Lines let through for each reason. Half is there from the start and half comes by the byte, so the end gets some. */
 const QUOTA = 12_000
+/** Failed steps of a CI job whose last lines are let through. */
+const FAILED_STEPS = 10
 const TABLE_MASK = (1 << 20) - 1
 
+export interface Split {
+  lines: Line[]
+  /** Lines in the original. A final `\n` does not start another. */
+  count: number
+}
+
+export function splitLines(text: string, wanted?: (raw: string) => boolean): Split {
+  let count = text.endsWith('\n') ? 0 : 1
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count++
+  if (count > MAX_LINES || text.length > MAX_CHARS) return { lines: sieve(text, count, wanted), count }
+  return { lines: text.split('\n', count).map((raw, index) => readLine(index + 1, raw)), count }
+}
+
 /** The lines of `text` worth a closer look, in order. `count` is how many it has. */
-export function sieve(text: string, count: number, wanted?: (raw: string) => boolean): Line[] {
+function sieve(text: string, count: number, wanted?: (raw: string) => boolean): Line[] {
   const novelty = new Novelty()
   const lines: Line[] = []
-  const starts = new Float64Array(LINES_BEFORE + 1)
+  const starts = new Float64Array(EDGE_LINES + 1)
   const stride = Math.ceil(count / SAMPLE_LINES)
-  const spent = { error: 0, novel: 0 }
+  const spent = { error: 0, novel: 0, steps: 0 }
   let until = EDGE_LINES
   let previous = ''
 
@@ -47,12 +66,13 @@ export function sieve(text: string, count: number, wanted?: (raw: string) => boo
     const verdict = raw === previous ? 'usual' : novelty.judge(raw)
     previous = raw
     const quota = (QUOTA * (1 + start / text.length)) / 2
-    if (verdict === 'error' && spent.error < quota) {
+    if (verdict === 'error' && endsFailedStep(raw) && spent.steps++ < FAILED_STEPS) admitUpTo(number, EDGE_LINES)
+    else if (verdict === 'error' && spent.error < quota) {
       spent.error += Math.min(LINES_AFTER, Math.max(1, number + LINES_AFTER - until))
       until = Math.max(until, number + LINES_AFTER)
       admitUpTo(number, LINES_BEFORE)
     } else if (number <= until || number > count - EDGE_LINES || number % stride === 0) admitUpTo(number, 0)
-    else if (spent.novel < quota && (verdict !== 'usual' || isHostLine(raw) || wanted?.(raw))) {
+    else if (spent.novel < quota && (verdict !== 'usual' || raw === STDERR_LINE || wanted?.(raw))) {
       spent.novel++
       admitUpTo(number, 0)
     }

@@ -1,14 +1,9 @@
 /** `condense` for one user, host and conversation: with their filters, under its size cap, without what it has seen. */
 import { compileFilters, type FilterRules } from './filters/index.js'
-import { fitLines } from './fit.js'
-import { type Condensed, type CondenseInput, condense } from './index.js'
-import type { Line } from './line.js'
+import { type Condensed, type CondenseInput, condenseWith, type Limits, type Options } from './index.js'
 import { compareRuns, type LastRun } from './repeat/index.js'
 
-/** Room for the recall line. */
-const FOOTER_BYTES = 100
-
-export interface Tailoring {
+export interface Tailoring extends Limits {
   filters: FilterRules[]
   maxBytes?: number | undefined
   /** The same command's last output, and its results that the reader can still see. */
@@ -16,34 +11,37 @@ export interface Tailoring {
 }
 
 /** Nothing if the last run was left whole, or was too large for each of its lines to be looked at. */
-function lastRunOf(input: CondenseInput, { filters, earlier }: Tailoring): LastRun | undefined {
+function lastRunOf(input: CondenseInput, { earlier, ...tailoring }: Tailoring): LastRun | undefined {
   if (!earlier) return undefined
   let last: LastRun | undefined
-  const revise = (lines: Line[], count: number): void => {
-    compileFilters(filters).apply(lines)
+  const revise: Options['revise'] = (lines, count) => {
     if (lines.length === count) last = { lines, visible: earlier.visible }
   }
-  condense({ ...input, output: earlier.output }, { revise })
+  condenseWith({ ...input, output: earlier.output }, { ...optionsFor(input, tailoring), asNoise: true, revise })
   return last
 }
 
-export function condenseFor(input: CondenseInput, tailoring: Tailoring): Condensed {
-  const { filters, maxBytes = Infinity } = tailoring
+function optionsFor(input: CondenseInput, tailoring: Tailoring): Options {
+  const { filters, maxBytes, answerTokens, noiseTokens } = tailoring
   const filter = compileFilters(filters)
-  let summary = ''
-  const { text, id } = condense(input, {
+  return {
+    maxBytes,
+    answerTokens,
+    noiseTokens,
+    // Whoever writes a filter for a command has said that its output is noise.
+    asNoise: filters.length > 0,
     wanted: filters.length > 0 ? filter.keeps : undefined,
-    revise(lines, count) {
+    prepare(lines, count, isNoise) {
       filter.apply(lines)
-      const last = lines.length === count ? lastRunOf(input, tailoring) : undefined
-      if (last) {
-        summary = compareRuns(lines, last)
-          .map((line) => `${line}\n`)
-          .join('')
-        filter.apply(lines)
-      }
-      if (maxBytes < Infinity) fitLines(lines, count, maxBytes - FOOTER_BYTES - Buffer.byteLength(summary))
+      const last = isNoise && lines.length === count ? lastRunOf(input, tailoring) : undefined
+      if (!last) return []
+      const summary = compareRuns(lines, last)
+      filter.apply(lines)
+      return summary
     },
-  })
-  return id ? { text: summary + text, id } : { text }
+  }
+}
+
+export function condenseFor(input: CondenseInput, tailoring: Tailoring): Condensed {
+  return condenseWith(input, optionsFor(input, tailoring))
 }

@@ -5,18 +5,20 @@ import { type Line, newLine } from './line.js'
 const ESCAPES = /\x1b(?:\[[0-?]{0,64}[ -/]{0,4}[@-~]|\][^\x07\x1b]{0,2048}(?:\x07|\x1b\\)|[()][0-9A-B]|[=>78])/g
 /** A carriage return, a run of backspaces, or a move to the first column: each starts a redraw. */
 const REDRAW = /\r|\x08+|\x1b\[[01]?G/
-const CONTROL = /[\r\x08\x1b]/
+const CONTROL = /[\r\x08\x1b]|\^\[\[/
+/** The start of a colour code as `gh` and `cat -v` spell it. */
+const SPELT_ESCAPE = /\^\[(?=\[[\d;?]{0,32}[A-Za-z])/g
 /** Kinds of frame that are kept from one redrawn line. */
 const MAX_FRAMES = 20
 
-function stripEscapes(text: string): string {
+export function stripEscapes(text: string): string {
   return text.includes('\x1b') ? text.replace(ESCAPES, '') : text
 }
 
 /** A line as a terminal would leave it. `raw` has no `\n`; the `\r` of a `\r\n` is not a redraw. */
 export function readLine(number: number, raw: string): Line {
   if (!CONTROL.test(raw)) return newLine(number, raw)
-  const { shown, dropped } = lastFrames(raw)
+  const { shown, dropped } = lastFrames(raw.replace(SPELT_ESCAPE, '\x1b'))
   const line = newLine(number, raw, shown.join('\n'))
   line.shortened = dropped
   return line

@@ -1,7 +1,7 @@
 /** Runs the examples that users give with their filters. */
 import type { FilterSettings } from '../../config/sections/condense.js'
 import { severityOf } from '../alarm.js'
-import { splitLines } from '../split.js'
+import { splitLines } from '../sieve.js'
 import { compileFilters, type LineFilter } from './index.js'
 
 export interface FilterReport {

@@ -25,7 +25,7 @@ export function compileFilters(filters: readonly FilterRules[]): LineFilter {
     apply(lines) {
       if (filters.length === 0) return
       for (const line of lines) {
-        if (keeps(line.text)) line.fate = 'keep'
+        if (keeps(line.text)) Object.assign(line, { fate: 'keep', rank: Math.min(line.rank, 0) })
         else if (!line.failure && drops(line.text)) Object.assign(line, { fate: 'cut', digest: undefined })
       }
     },

@@ -1,7 +1,7 @@
 /** The running commentary of installs and builds: lines that say a step was taken, and nothing of how it went. */
 import { severityOf } from '../alarm.js'
 import { ends, groupBy } from '../collections.js'
-import { cut, isOpen, keep, type Recogniser } from '../line.js'
+import { cutRoutine, isOpen, keep, type Recogniser } from '../line.js'
 
 const STEPS = [
   // apt and dpkg
@@ -24,8 +24,12 @@ const STEP = new RegExp(`^ *(?:${STEPS.map(({ source }) => source).join('|')})`)
 
 const MIN_STEPS = 12
 
+export function isActivity(text: string): boolean {
+  return STEP.test(text) && severityOf(text) === 'none'
+}
+
 export const recogniseActivity: Recogniser = (lines) => {
-  const steps = lines.filter((line) => isOpen(line) && STEP.test(line.text) && severityOf(line.text) === 'none')
+  const steps = lines.filter((line) => isOpen(line) && isActivity(line.text))
   if (steps.length < MIN_STEPS) return
   // The last step before an error is often the only line to say what was being built.
   const all = new Set(steps)
@@ -38,5 +42,5 @@ export const recogniseActivity: Recogniser = (lines) => {
     (a, b) => b.length - a.length,
   )
   ends(commonest!, 0, 1).forEach(keep)
-  steps.forEach(cut)
+  steps.forEach(cutRoutine)
 }

@@ -1,7 +1,7 @@
 /** Unified diffs, from `git diff`, `git show`, `git log -p` or `diff -u`. A line is shown exactly or not at all. */
 
 import { PREFIX } from '../../base/marks.js'
-import { addDigest, cut, keepExact, type Line, type Recogniser, sizeOf } from '../line.js'
+import { addDigest, cut, cutRoutine, keepExact, type Line, type Recogniser, sizeOf } from '../line.js'
 
 const HUNK = /^@@(@*) -\d+(?:,(\d+))?(?: -[\d,]+)* \+\d+(?:,(\d+))? @@/
 const FILE_HEADER =
@@ -104,7 +104,7 @@ function isBulk({ header, hunks }: FileDiff): boolean {
 function cutBulk({ hunks }: FileDiff): void {
   const body = hunks.flat()
   const count = (sign: string): number => body.filter(({ text }) => text[0] === sign).length
-  body.forEach(cut)
+  body.forEach(cutRoutine)
   addDigest(body[0]!, [`${PREFIX} ${count('+')} lines added, ${count('-')} removed`])
 }
 

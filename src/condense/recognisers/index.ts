@@ -1,4 +1,4 @@
-import { isHostLine } from '../../base/marks.js'
+import { STDERR_LINE } from '../../base/marks.js'
 import { type Hints, isOpen, keep, type Line, type Recogniser } from '../line.js'
 import { recogniseActivity } from './activity.js'
 import { recogniseConsole } from './console.js'
@@ -19,13 +19,14 @@ import { recognisePlan } from './plan.js'
 import { recogniseStacks } from './stack.js'
 import { recognisePasses, recogniseVerdicts } from './tests.js'
 
-const recogniseHostLines: Recogniser = (lines) => {
-  for (const line of lines) if (isHostLine(line.text)) keep(line)
+const recogniseErrorStream: Recogniser = (lines) => {
+  const start = lines.findLast(({ text }) => text === STDERR_LINE)
+  if (start) keep(start)
 }
 
 /** In order. Formats that quote other text come first, so that a `✓` or an `error:` in a diff stays a diff line. */
 const RECOGNISERS: readonly Recogniser[] = [
-  recogniseHostLines,
+  recogniseErrorStream,
   recogniseDiff,
   recognisePlainDiff,
   recogniseMatches,

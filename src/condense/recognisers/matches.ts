@@ -10,7 +10,7 @@ const MATCH = /^((?:[A-Za-z]:(?=\\))?[^\s:]{0,300}[./][^\s:]{0,100}|[A-Z]\w{3,20
 const CONTEXT = /^(?:--$|[^\s:]{1,300}-\d+-)/
 
 /** Up to this size, every match is shown. */
-export const WHOLE_MATCHES_CHARS = 12_000
+const WHOLE_MATCHES_CHARS = 12_000
 const SHOWN_CHARS = 7000
 const NAMED_CHARS = 6000
 /** A longer match is in a minified file. */

@@ -1,7 +1,7 @@
 /** Test runners. A test is cut only on the runner's own mark of a pass, whatever its name says. */
 import { READ_LIMIT, severityOf } from '../alarm.js'
 import { ends } from '../collections.js'
-import { cut, indentOf, isBlank, isOpen, keep, type Line, type Recogniser } from '../line.js'
+import { cutRoutine, indentOf, isBlank, isOpen, keep, type Line, type Recogniser } from '../line.js'
 
 const anyOf = (...patterns: RegExp[]): string => patterns.map(({ source }) => source).join('|')
 /** Patterns are grouped by the end of the line that they are tied to, which spares a scan of every line's middle. */
@@ -56,11 +56,11 @@ const SLOW_MS = 1000
 
 export const recognisePasses: Recogniser = (all) => {
   const lines = all.filter(isReadable)
-  const passes = withoutBuildSteps(lines.filter((line) => isPass(line) && !COUNT.test(line.text)))
+  const passes = withoutBuildSteps(lines.filter((line) => isPassText(line.text) && !COUNT.test(line.text)))
   if (passes.length < MIN_PASSES) return
   keep(passes[0]!)
   slowest(passes).forEach(keep)
-  passes.forEach(cut)
+  passes.forEach(cutRoutine)
   cutScaffolding(lines, new Set(passes))
 }
 
@@ -74,11 +74,15 @@ export const recogniseVerdicts: Recogniser = (all) => {
   ends(totals, 0, totals.length > MAX_TOTALS ? 3 : MAX_TOTALS).forEach(keep)
 }
 
+export function isTotalsText(text: string): boolean {
+  return TOTALS.test(text)
+}
+
 function isReadable(line: Line): boolean {
   return isOpen(line) && line.text.length <= READ_LIMIT
 }
 
-function isPass({ text }: Line): boolean {
+export function isPassText(text: string): boolean {
   return (
     PASS_START.test(text) || PASS_END.test(text.slice(-END_CHARS)) || (text.endsWith('%]') && PADDED_PASS.test(text))
   )
@@ -109,12 +113,12 @@ function slowest(passes: Line[]): Line[] {
 function cutScaffolding(lines: Line[], passing: Set<Line>): void {
   lines.forEach((line, at) => {
     if (!TAP_DETAIL.test(line.text) || !passing.has(lines[at - 1]!)) return
-    cut(line)
+    cutRoutine(line)
     passing.add(line)
   })
   const filled = lines.filter((line) => !isBlank(line))
   for (const title of tapTitles(filled, passing)) {
-    cut(title)
+    cutRoutine(title)
     passing.add(title)
   }
   // From the bottom up, so that a heading is judged after the headings under it.
@@ -122,7 +126,7 @@ function cutScaffolding(lines: Line[], passing: Set<Line>): void {
     const line = filled[at]!
     if (!isOpen(line) || !passing.has(filled[at + 1]!)) continue
     if (!START.test(line.text) && !headsOnlyPasses(filled, at, passing)) continue
-    cut(line)
+    cutRoutine(line)
     passing.add(line)
   }
 }

@@ -18,7 +18,14 @@ const filter = z.strictObject({
   examples: z._default(z.array(example), []),
 })
 
+/** Less room than this would not hold one failure and its markers. */
+const tokens = (usual: number) => z._default(z.int().check(z.minimum(500)), usual)
+
 export const condenseSettings = z.strictObject({
+  /** An answer, such as a listing or a query's rows, arrives whole up to this many tokens. */
+  answerTokens: tokens(8000),
+  /** The tokens that noise, such as a build's log, is cut to. A huge log or many failures get up to twice as many. */
+  noiseTokens: tokens(4000),
   /** The first words of commands, or the names of MCP tools, whose output is left alone. */
   exclude: texts,
   filters: z._default(z.record(z.string(), filter), {}),

@@ -1,8 +1,8 @@
 /** The part of shortening whose cost grows with the output. Its input and result are plain data, so a worker can do it. */
 
-import { footer, PREFIX, shortenedMarker } from '../../base/marks.js'
+import { footer, isCondensed, PREFIX, shortenedMarker } from '../../base/marks.js'
 import type { FilterRules } from '../../condense/filters/index.js'
-import type { Condensed } from '../../condense/index.js'
+import type { Condensed, Limits } from '../../condense/index.js'
 import { condenseFor, type Tailoring } from '../../condense/tailor.js'
 import type { RecallStore } from '../../store/recall.js'
 import { estimateTokens } from '../../tokens/estimate.js'
@@ -38,6 +38,7 @@ export interface HostOutput {
 
 export interface Job extends HostOutput {
   filters: FilterRules[]
+  limits?: Limits | undefined
   /** The environment in which to look for rtk, if it is to do the compressing. */
   rtkEnv: NodeJS.ProcessEnv | undefined
 }
@@ -59,7 +60,10 @@ function roomFor({ maxBytes = Infinity, shown }: Job, size: number): number | un
   return Math.min(maxBytes, shownBytes * SHARE_OF_SHOWN) - CUT_LABEL.length
 }
 
-const originalOf = (result: string): string | undefined => [...result.matchAll(RECALL_LINE)].at(-1)?.[1]
+/** The id of the original, if `result` was condensed. */
+function originalOf(result: string): string | undefined {
+  return isCondensed(result) ? [...result.matchAll(RECALL_LINE)].at(-1)?.[1] : undefined
+}
 
 /** The size of the last run's output, which a repeated run has to condense again. */
 export async function earlierSize({ earlier }: Job, store: RecallStore): Promise<number> {
@@ -97,7 +101,7 @@ export async function runJob(job: Job, store: RecallStore): Promise<Shortened | 
   const pays = (text: string): boolean =>
     estimateTokens(label + text) < before && Buffer.byteLength(label + text) <= (job.maxBytes ?? Infinity)
   const condensed = (earlier?: Tailoring['earlier']): Condensed =>
-    condenseFor({ command, exitCode, output }, { filters, maxBytes: roomFor(job, output.length), earlier })
+    condenseFor({ command, exitCode, output }, { ...job.limits, filters, maxBytes: roomFor(job, output.length), earlier })
 
   const earlier = await earlierRun(job, store)
   let own = condensed(earlier)

@@ -17,25 +17,25 @@ const REMARK_CHARS = 5000
 /** More one-line documents than this are JSON Lines. */
 const MAX_DOCUMENTS = 5
 
-export const recogniseJson: Recogniser = (lines) => {
+export const recogniseJson: Recogniser = (lines, { startChars = 0 }) => {
   const starts = lines.filter((line) => '{['.includes(line.text[0] ?? ' ') && isOpen(line) && OPENING.test(line.text))
   const long = starts.filter(({ text }) => text.length >= MIN_CHARS && text.length <= MAX_CHARS)
-  if (long.length <= MAX_DOCUMENTS) long.forEach(foldOneLine)
+  if (long.length <= MAX_DOCUMENTS) for (const line of long) foldOneLine(line, startChars / long.length)
   if (starts.some(({ text }) => text.length <= 2) && sizeOf(lines) <= MAX_CHARS) foldPrinted(lines)
 }
 
-function selectFrom(text: string, node: JsonNode, last: Line): Omission[] {
-  const selection: Selection = { omissions: [], remarks: [] }
+function selectFrom(text: string, node: JsonNode, last: Line, shownUpTo = 0): Omission[] {
+  const selection: Selection = { shownUpTo, omissions: [], remarks: [] }
   select(text, node, selection)
   const remarks = selection.remarks.map((remark) => `${PREFIX} ${remark}`)
   if (remarks.length > 0) addDigest(last, [listWithin(remarks, REMARK_CHARS, '\n')])
-  return foldDeep(text, node, selection.omissions)
+  return foldDeep(text, node, selection.omissions).filter(({ end }) => end > shownUpTo)
 }
 
-function foldOneLine(line: Line): void {
+function foldOneLine(line: Line, startChars: number): void {
   const node = new JsonReader(line.text).read(0)
   if (!node) return
-  const omissions = selectFrom(line.text, node, line)
+  const omissions = selectFrom(line.text, node, line, startChars)
   let shown = ''
   let from = 0
   for (const { start, end, count } of omissions) {

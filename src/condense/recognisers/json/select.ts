@@ -22,6 +22,8 @@ export interface Omission {
 }
 
 export interface Selection {
+  /** Items that end before this offset are shown, whatever they hold. */
+  shownUpTo: number
   omissions: Omission[]
   /** What was cut, in words. */
   remarks: string[]
@@ -35,13 +37,14 @@ interface Column {
 
 export function select(text: string, node: JsonNode, selection: Selection): void {
   const items = node.children ?? []
-  if (node.end - node.value < MIN_LIST_CHARS) return
+  if (node.end - node.value < MIN_LIST_CHARS || node.end <= selection.shownUpTo) return
   if (items.length < (text[node.value] === '{' && items[0]?.key ? MIN_MEMBERS : MIN_ITEMS)) {
     for (const item of items) select(text, item, selection)
     return
   }
   const columns = columnsOf(text, items)
   const shown = pick(items, columns)
+  for (let index = 0; index < items.length && items[index]!.end <= selection.shownUpTo; index++) shown.add(index)
   let omission: Omission | undefined
   items.forEach((item, index) => {
     if (shown.has(index)) {
