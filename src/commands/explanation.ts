@@ -23,7 +23,8 @@ function condensing(runtime: Runtime, command: string): Explanation['condense'] 
     : 'the condense feature is off'
   if (exemption) return { applied: false, filters: [], reason: exemption }
   const purpose = purposeOf(command, '')
-  if (purpose === 'exact') return { applied: false, filters: [], reason: 'a file that is read stays exact; a log does not' }
+  if (purpose === 'exact')
+    return { applied: false, filters: [], reason: 'a file that is read stays exact; a log does not' }
   const whole = `whole up to ${settings.answerTokens} tokens`
   const cut = `cut to at most about ${settings.noiseTokens} tokens`
   const reasons = {

@@ -40,5 +40,8 @@ export function analyseAnswer(lines: Line[], count: number, output: string, hint
   for (const line of lines.slice(-2)) line.rank = RANKS.end
   keepStart(lines, chars)
   const total = count > 1 ? `${count} lines` : `${output.length} characters`
-  return { room: limit, notes: [`${PREFIX} ${total} in all; to go on, recall the lines that you need or narrow the query`] }
+  return {
+    room: limit,
+    notes: [`${PREFIX} ${total} in all; to go on, recall the lines that you need or narrow the query`],
+  }
 }

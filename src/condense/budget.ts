@@ -24,6 +24,8 @@ export const inBytes = (room: number): Budget => ({ room, sizeOf: (text) => Buff
 const MARKER = '[winnow] cut lines 1000-2000 (1000)'
 /** A line or a digest that does not fit is passed over if it is this large a share of the room, and else ends the choice. */
 const LARGE_SHARE = 0.05
+/** The most of the room that one digest may take. */
+const DIGEST_SHARE = 0.4
 const MAX_ROUNDS = 6
 
 /** A line, or the digest that goes with it. */
@@ -33,12 +35,19 @@ interface Item {
   digest?: string[]
 }
 
-function itemsOf(lines: readonly Line[]): Item[] {
+/** Digests end in lists, so one that is too large is still of use without its end. */
+function clipped(digest: string[], { room, sizeOf }: Budget): string[] {
+  const text = digest.join('\n')
+  const share = (DIGEST_SHARE * room) / sizeOf(text)
+  return share >= 1 ? digest : [`${text.slice(0, text.lastIndexOf(' ', share * text.length) + 1)}…`]
+}
+
+function itemsOf(lines: readonly Line[], budget: Budget): Item[] {
   const items: Item[] = []
   for (const line of lines) {
     const { fate, rank, digest, digestRank } = line
     if (fate === 'keep') items.push({ line, rank })
-    if (digest) items.push({ line, rank: digestRank, digest })
+    if (digest) items.push({ line, rank: digestRank, digest: clipped(digest, budget) })
   }
   return items.sort((a, b) => a.rank - b.rank)
 }
@@ -74,7 +83,7 @@ function choose(lines: readonly Line[], items: Item[], sizeOf: (line: Line) => n
 
 /** Cuts kept lines and digests, the worst ranked first, until what `render` makes of the rest fits the budget. */
 export function spend(lines: readonly Line[], count: number, budget: Budget): void {
-  const items = itemsOf(lines)
+  const items = itemsOf(lines, budget)
   const echoes = echoesIn(lines)
   const sizes = new Map<Line, number>()
   const sizeOf = (line: Line): number => {

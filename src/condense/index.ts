@@ -62,12 +62,18 @@ export interface Options extends CondenseHooks {
   prepare?(lines: Line[], count: number, isNoise: boolean): string[]
 }
 
-/** Shortens a command's output, keeping its facts and marking each gap with its lines in the original. Pure. */
-export function condense(input: CondenseInput, hooks: CondenseHooks = {}): Condensed {
-  return condenseWith(input, hooks)
+export interface Outcome extends Condensed {
+  /** What was cut is an answer past the limit, and not noise. */
+  isAnswer?: boolean
 }
 
-export function condenseWith({ command, exitCode, output }: CondenseInput, options: Options): Condensed {
+/** Shortens a command's output, keeping its facts and marking each gap with its lines in the original. Pure. */
+export function condense(input: CondenseInput, hooks: CondenseHooks = {}): Condensed {
+  const { text, id } = condenseWith(input, hooks)
+  return id ? { text, id } : { text }
+}
+
+export function condenseWith({ command, exitCode, output }: CondenseInput, options: Options): Outcome {
   const { answerTokens = ANSWER_TOKENS, noiseTokens = NOISE_TOKENS, maxBytes = Infinity, asNoise = false } = options
   for (const [name, limit] of Object.entries({ answerTokens, noiseTokens })) {
     if (!(limit > 0)) throw new RangeError(`condense needs "${name}" as a positive number, but got ${limit}.`)
@@ -97,7 +103,7 @@ export function condenseWith({ command, exitCode, output }: CondenseInput, optio
   const body = [...top, ...render(lines, count), ...notes].join('\n')
   if (!mustCut && !savesEnough(body, original)) return { text: original }
   const id = contentId(output)
-  return { text: `${body}\n${footer(id)}\n`, id }
+  return { text: `${body}\n${footer(id)}\n`, id, isAnswer: treatment === 'answer' }
 }
 
 function decode(output: string | Uint8Array): string {

@@ -16,8 +16,11 @@ const ALARMS: Record<Gravity, { handicap: number; perDoubling: number }> = {
   verdict: { handicap: 40, perDoubling: 40 },
   mention: { handicap: 300, perDoubling: 150 },
 }
-/** What each earlier line of the same wording adds to the rank of a line, and to that of its surroundings. */
-const REPEAT = { reworded: 8, identical: 60, surroundings: 100 }
+/**
+ * What each earlier line of the same wording adds to the rank of a line, and to that of its surroundings. One
+ * that was folded into an example of its kind starts further back still.
+ */
+const REPEAT = { reworded: 8, identical: 60, surroundings: 100, folded: 600 }
 /** What a token of distance costs. An explanation follows its error more often than it leads up to it. */
 const SLOPE = { after: 1, before: 2.5, beforeEnd: 0.5 }
 const LATER_STEP = 150
@@ -61,7 +64,8 @@ interface Alarm {
 function alarmOf(line: Line, toEnd: number, repeats: Repeats): Alarm | undefined {
   if (line.routine || line.exact || !line.failure) return undefined
   const gravity = gravityOf(line.text)
-  const base = ALARMS[gravity].handicap + ALARMS[gravity].perDoubling * doublings(toEnd)
+  const folded = line.fate === 'keep' || gravity === 'crash' ? 0 : REPEAT.folded
+  const base = folded + ALARMS[gravity].handicap + ALARMS[gravity].perDoubling * doublings(toEnd)
   const [alike, same] = [repeats.see(`~${wordingOf(line.text)}`), repeats.see(`=${line.head?.number} ${line.text}`)]
   const reworded = gravity === 'mention' ? REPEAT.identical : REPEAT.reworded
   return { gravity, own: base + reworded * alike + REPEAT.identical * same, around: base + REPEAT.surroundings * alike }
@@ -102,7 +106,11 @@ function keptRank(line: Line, toEnd: number, repeats: Repeats): number {
   if (line.exact) return KEPT.exact
   const isWarning = severityOf(line.text) === 'warning'
   const alike = isWarning ? repeats.see(`~${wordingOf(line.text)}`) : 0
-  return (isWarning ? KEPT.warning : KEPT.other) + REPEAT.surroundings * alike + ALARMS.verdict.perDoubling * doublings(toEnd)
+  return (
+    (isWarning ? KEPT.warning : KEPT.other) +
+    REPEAT.surroundings * alike +
+    ALARMS.verdict.perDoubling * doublings(toEnd)
+  )
 }
 
 /** In a step that succeeded, only a plain verdict or a crash is of interest: it may have been allowed to fail. */
@@ -119,7 +127,11 @@ export function rankLines(lines: Line[], steps: Line[][], isJob: boolean): Ranki
   const repeats = new Repeats()
   const beside = new Set(steps.flatMap((step, at) => rankStep(step, LATER_STEP * at, repeats)))
   const inStep = new Set(steps.flat())
-  if (inStep.size < lines.length) rankOtherSteps(lines.filter((line) => !inStep.has(line)), repeats)
+  if (inStep.size < lines.length)
+    rankOtherSteps(
+      lines.filter((line) => !inStep.has(line)),
+      repeats,
+    )
   for (const step of steps) {
     const first = step.find((line) => !isBlank(line))
     if (first) first.rank = KEPT.edge

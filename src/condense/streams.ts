@@ -1,5 +1,5 @@
 /**
- * Task runners and CI put a label before each line of the programs that they run, and interleave those programs. The
+ * Task runners put a label before each line of the programs that they run, and interleave those programs. The
  * recognisers are shown each program's lines together and without the label.
  */
 import { severityOf } from './alarm.js'
@@ -19,7 +19,6 @@ const RUNNERS: readonly Runner[] = [
   { label: /^(\[[\w:.-]+\]) /, sign: /^\[[\w:.-]+\] .* exited with code \w+$/ }, // concurrently
   { label: /^([\w.-]+[-_]\d+) +\| / }, // docker compose
   { label: /^(#\d+) \d+\.\d+ / }, // docker build
-  { label: /^([^\t]*\t[^\t]*\t|)\ufeff?\d{4}-\d\d-\d\dT[\d:]{8}\.\d{7}Z / }, // GitHub Actions
 ]
 const MAX_LABEL_CHARS = 200
 const MIN_LINES = 20

@@ -1,6 +1,6 @@
 /** `condense` for one user, host and conversation: with their filters, under its size cap, without what it has seen. */
 import { compileFilters, type FilterRules } from './filters/index.js'
-import { type Condensed, type CondenseInput, condenseWith, type Limits, type Options } from './index.js'
+import { type CondenseInput, condenseWith, type Limits, type Options, type Outcome } from './index.js'
 import { compareRuns, type LastRun } from './repeat/index.js'
 
 export interface Tailoring extends Limits {
@@ -42,6 +42,6 @@ function optionsFor(input: CondenseInput, tailoring: Tailoring): Options {
   }
 }
 
-export function condenseFor(input: CondenseInput, tailoring: Tailoring): Condensed {
+export function condenseFor(input: CondenseInput, tailoring: Tailoring): Outcome {
   return condenseWith(input, optionsFor(input, tailoring))
 }

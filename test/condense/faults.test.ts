@@ -48,14 +48,18 @@ describe('reported faults', () => {
     const rows = (from) => times(150, (n) => `-rw-r--r-- 1 dev dev ${900 + n}  3. Mär 14:05 bild-${from + n}.png`)
     const strange = '-????????? ? ?   ?      ?             ? kaputt.bin\n'
     const large = '-rw-r--r-- 1 dev dev 88123456 12. Okt 2024  archiv.png\n'
-    const text = condensed(`insgesamt 1200\n${rows(0)}${strange}${large}${rows(150)}`, 'ls -l')
+    const text = condensed(`insgesamt 1200\n${rows(0)}${strange}${large}${rows(150)}`, 'ls -l', 0, {
+      answerTokens: 3000,
+    })
     expect(text).toContain(strange + large)
     expect(text).toContain('301 *.png')
   })
 
   it('compound output: recognises each block by its content', () => {
     const matches = times(20, (n) => `src/${word(n)}.ts:${n + 1}:  const rate = 2`)
-    const text = condensed(`${matches}${passes}check: quota is 17, wanted 20\n`, 'grep -rn rate src; ./check', 1)
+    const text = condensed(`${matches}${passes}check: quota is 17, wanted 20\n`, 'grep -rn rate src; npm test', 1, {
+      answerTokens: 1000,
+    })
     expect(text).toContain(matches)
     expect(text).toContain('check: quota is 17, wanted 20')
     expect(text).not.toContain(word(60))
@@ -65,7 +69,7 @@ describe('reported faults', () => {
     const commit = (n) =>
       `commit ${`${n}`.padEnd(40, 'f')}\nAuthor: dev <dev@example.com>\nDate:   today\n\n    ${word(n)}\n`
     const text = condensed(times(300, commit), 'git log')
-    expect(text).toMatch(/cut lines 1-1800 \(1800\)/)
+    expect(text).toMatch(/cut lines \d+-1800 /)
     expect(text).toContain('300 commits in all')
   })
 
@@ -90,11 +94,11 @@ describe('reported faults', () => {
   })
 
   it.each(['cat logs/app.log', 'tail -n 500 /var/log/syslog', 'cat build-output.txt', 'cat a.ts | node'])(
-    'but condenses what %s printed',
+    'but condenses a flood that %s printed',
     (command) => {
       expect(
         condensed(
-          times(300, (n) => `step ${n} done`),
+          times(3000, (n) => `step ${n} done`),
           command,
         ),
       ).toContain('[winnow]')
@@ -103,10 +107,10 @@ describe('reported faults', () => {
 
   it('edit anchors lost: keeps diff lines with their tabs, spaces and carriage returns', () => {
     const hunk = '@@ -1,2 +1,2 @@\n \tkeep \r\n-\told  \r\n+\tnew \x1b[0m \r\n'
-    const lock = `diff --git a/yarn.lock b/yarn.lock\n@@ -0,0 +1,300 @@\n${times(300, (n) => `+${word(n)}@1`)}`
+    const lock = `diff --git a/yarn.lock b/yarn.lock\n@@ -0,0 +1,3000 @@\n${times(3000, (n) => `+${word(n)}@1`)}`
     const text = condensed(`${lock}diff --git a/a.c b/a.c\n${hunk}`, 'git diff')
     expect(text).toContain(hunk)
-    expect(text).toContain('300 lines added, 0 removed')
+    expect(text).toContain('3000 lines added, 0 removed')
   })
 
   it('costs more: leaves alone what is small or would barely shrink', () => {

@@ -78,7 +78,7 @@ describe('the general path finds', () => {
 
   it('the files behind one traceback that repeats', () => {
     const block = (n) => `-- t/${word(n)}.lua --\nloading\nmodule 'db' not found\nno field db\nno file db.lua\nstopped`
-    const text = condensed(times(60, block), 'lua all.lua', 1)
+    const text = condensed(times(60, block), 'busted', 1)
     for (let n = 0; n < 60; n++) expect(text).toContain(`t/${word(n)}.lua`)
     expect(text.match(/no field db/g)).toHaveLength(1)
   })

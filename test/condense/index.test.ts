@@ -13,7 +13,7 @@ describe('condense', () => {
 
   it('names bytes that are not UTF-8 exactly', () => {
     const output = Buffer.concat([Buffer.from([0xff, 0x0a]), Buffer.from(serviceLog(9000))]).subarray(0, 8000)
-    expect(condense({ output }).id).toBe(contentId(output))
+    expect(condense({ command: 'make', output }).id).toBe(contentId(output))
   })
 
   it('refuses output that is not text', () => {

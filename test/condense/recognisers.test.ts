@@ -139,12 +139,11 @@ describe('JSON', () => {
 })
 
 describe('listings', () => {
-  it('shows every match in one source file, and condenses those in one log', () => {
+  it('shows every match in one file', () => {
     const matches = times(150, (n) => `${n * 3}:    ${word(n)} = limit(${n})`)
     for (const command of ['grep -n limit app.py', 'cd a && rg -n -A0 limit src/app.py 2>&1 | head -150']) {
       expect(condensed(matches, command)).toBe(matches)
     }
-    expect(condensed(matches, 'grep -n limit app.log').length).toBeLessThan(matches.length / 2)
   })
 
   it('reads matches under a drive letter', () => {
@@ -165,7 +164,6 @@ describe('listings', () => {
       'find .',
     )
     for (let n = 0; n < 12; n++) expect(text).toContain(`./${word(n)}/: `)
-    expect(text.length).toBeLessThan(2000)
   })
 
   it('keeps the way to a problem deep in a dependency tree', () => {

@@ -39,7 +39,10 @@ describe('a stack trace in a string', () => {
     const [before, output] = [stack, `${stack}\n    at next (node:events:1:1)`].map(
       (trace) => `${routine}${JSON.stringify({ level: 'error', stack: trace })}\n${routine}`,
     )
-    const { text } = condenseFor({ output }, { filters: [], earlier: { output: before, visible: [condensed(before)] } })
+    const { text } = condenseFor(
+      { command: 'make', output },
+      { filters: [], earlier: { output: before, visible: [condensed(before)] } },
+    )
     expect(text.match(/(?<=^\[winnow\] )(?:new|fixed|still failing)/gm)).toEqual(['still failing'])
   })
 
@@ -59,7 +62,7 @@ describe('records that repeat an earlier one', () => {
   const json = (n, subject = 'The card', level = 'error') =>
     JSON.stringify({ level, id: `${word(n)}`, route: '/pay', detail: detail(subject), ms: 100 + n })
   const logfmt = (n) => `api-1 | level=error id=${word(n)} route=/pay detail="${detail('The card')}" ms=${100 + n}`
-  const shown = (output, tailoring) => condenseFor({ output }, { filters: [], ...tailoring }).text
+  const shown = (output, tailoring) => condenseFor({ command: 'make', output }, { filters: [], ...tailoring }).text
 
   it.each([json, logfmt])('keep what is their own (%#)', (record) => {
     const output = times(12, (n) => record(20 + n))

@@ -9,7 +9,6 @@ const RUNNERS = {
   concurrently: (name) => [`[${name}] check exited with code 1`, `[${name}] `],
   'docker compose': (name) => [`Attaching to ${name}-1`, `${name}-1  | `],
   'docker build': (name) => [`#${name.length} [2/3] RUN check`, `#${name.length} 1.204 `],
-  'GitHub Actions': (name) => ['', `${name}\tRun tests\t2026-01-05T10:00:00.1234567Z `],
 }
 
 /** One line of each output in turn. */

@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict'
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base'
 import { contentId } from '../../src/base/content-id.js'
-import { condense } from '../../src/condense/index.js'
+import { withoutFalseMarks } from '../../src/base/marks.js'
+import { hasCiMarks } from '../../src/condense/ci/marks.js'
+import { condense, type Limits } from '../../src/condense/index.js'
 
 const MARKER = /^\[winnow\] (cut|shortened) lines (\d+)-(\d+)(?: \((\d+)\))?$/
 
@@ -16,9 +18,9 @@ export function word(n: number) {
   return [...String(n + 100)].map((digit) => syllables[Number(digit)]).join('')
 }
 
-/** Condenses, checks what must hold for any output, and returns the text. */
-export function condensed(output: string, command?: string, exitCode?: number) {
-  const { text, id } = condense({ command, exitCode, output })
+/** Condenses, checks what must hold for any output, and returns the text. By default it is a build's. */
+export function condensed(output: string, command = 'make', exitCode?: number, limits?: Limits) {
+  const { text, id } = condense({ command, exitCode, output }, limits)
   if (id === undefined) {
     assert.equal(text, output, 'with no id, nothing may change')
     return text
@@ -48,11 +50,15 @@ function assertEveryLineAccountedFor(output: string, text: string) {
     if (match[1] === 'cut') assert.equal(Number(match[4]), last - first + 1)
     marked.fill(1, first - 1, last)
   }
+  const isJob = hasCiMarks(output)
   let at = 0
   original.forEach((line, index) => {
     // A line with terminal controls is shown as a terminal would show it.
-    if (marked[index] || /[\x1b\x08]|\r(?!$)/.test(line) || !line.trim()) return
-    while (at < shown.length && shown[at] !== line && shown[at] !== line.replace(/\r$/, '')) at++
+    if (marked[index] || /[\x1b\x08]|\r(?!$)|\^\[\[/.test(line) || !line.trim()) return
+    // A CI service's times and fold markers are left out.
+    if (isJob && /\dZ|travis_|section_|##\[/.test(line)) return
+    const forms = [line, line.replace(/\r$/, '')].flatMap((form) => [form, withoutFalseMarks(form)])
+    while (at < shown.length && !forms.includes(shown[at])) at++
     assert.ok(at++ < shown.length, `line ${index + 1} is neither shown nor marked: ${line.slice(0, 200)}`)
   })
 }

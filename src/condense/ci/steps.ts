@@ -72,5 +72,8 @@ export function failedSteps(lines: Line[]): Line[][] {
     }
   })
   if (failed.size === 0) return [steps.filter(([first]) => !CLEAN_UP.test(first!.text)).flat()]
-  return [...failed].sort(([a], [b]) => a - b).map(([, step]) => step).slice(0, MAX_STEPS)
+  return [...failed]
+    .sort(([a], [b]) => a - b)
+    .map(([, step]) => step)
+    .slice(0, MAX_STEPS)
 }

@@ -27,7 +27,9 @@ const BESIDE_FILE_CHARS = 48_000
 
 function purposeOfFile(file: string, output: string): Purpose {
   if (DATA_FILE.test(file)) return 'answer'
-  return LOG_FILE.test(file) || (PLAIN_NAME.test(file) && (LOG_PLACE.test(file) || isTimedLog(output))) ? 'log' : 'exact'
+  return LOG_FILE.test(file) || (PLAIN_NAME.test(file) && (LOG_PLACE.test(file) || isTimedLog(output)))
+    ? 'log'
+    : 'exact'
 }
 
 /** Nothing if the pipeline prints next to nothing. */

@@ -1,6 +1,7 @@
 /** The pipelines of a command line whose output reaches the reader, seen through whatever only wraps a command. */
 import { type Command, forEachChild, type SyntaxNode } from 'unbash'
-import { invocationOf, parseCommandLine, pastLaunchers, quoteWords } from '../../base/command.js'
+import { invocationOf, parseCommandLine, pastLaunchers } from '../../base/command.js'
+import { quoteWords } from '../../base/quote.js'
 
 /** A program's bare name, then its arguments. */
 export type Stage = readonly string[]

@@ -24,7 +24,7 @@ const NOISY = anyOf(
   // Build tools and compilers
   'g?make|cmake|ninja|meson|bazel(?:isk)? (?:build|test)|scons|configure|autoreconf|msbuild|xcodebuild|mvnw?|gradlew?|sbt|ant',
   String.raw`(?:\S+-)?(?:cc|gcc|g\+\+|c\+\+|clang|clang\+\+)(?:-\d+)?|rustc|javac|javadoc|kotlinc|scalac|swiftc|tsc|tsgo|vue-tsc|ghc`,
-  String.raw`webpack|vite|rollup|esbuild|parcel|tsup|turbo|nx|lerna|(?:next|nuxt|astro|ng|gatsby) (?:build|dev|lint|test|serve)`,
+  'webpack|vite|rollup|esbuild|parcel|tsup|turbo|nx|lerna|(?:next|nuxt|astro|ng|gatsby) (?:build|dev|lint|test|serve)',
   'sphinx-build|mkdocs|latexmk|(?:pdf|xe|lua)latex|compileall|build|setup.py',
   String.raw`cargo (?:\+\S+ )?(?:build|check|test|clippy|nextest|install|fetch|update|doc|[bct])`,
   'go (?:build|test|vet|install|get|generate|mod (?:download|tidy|vendor))',
@@ -41,7 +41,7 @@ const NOISY = anyOf(
   'yarn$|(?:pip[\\d.]*|uv(?: pip)?|poetry|pipenv|conda|mamba|micromamba|gem|bundle|brew|pod) (?:install|sync|add|update|upgrade|wheel|create|lock)',
   String.raw`(?:apt|apt-get|dnf|yum|apk|zypper) (?:-\S+ )*(?:install|update|upgrade|dist-upgrade|add|remove|build-dep)`,
   // Transfers, deployments and servers
-  String.raw`git (?:clone|fetch|push|submodule update)|wget(?!.* -q?O ?-)|(?:docker|podman)(?: buildx|[ -]compose)? (?:build|pull|push|up)`,
+  'git (?:clone|fetch|push|submodule update)|wget(?!.* -q?O ?-)|(?:docker|podman)(?: buildx|[ -]compose)? (?:build|pull|push|up)',
   'ansible-playbook|(?:terraform|tofu) init|uvicorn|gunicorn|flask run|http.server|nodemon|gh run (?:watch|view .*--log(?:-failed)?)',
 )
 

@@ -8,7 +8,11 @@ import { purposeOf } from './index.js'
 export type Treatment = 'whole' | 'answer' | 'noise'
 
 /** What becomes of an output, given its purpose and its size. */
-export function treatmentOf(output: string, hints: Hints, rules: { answerTokens: number; asNoise: boolean }): Treatment {
+export function treatmentOf(
+  output: string,
+  hints: Hints,
+  rules: { answerTokens: number; asNoise: boolean },
+): Treatment {
   const purpose = purposeOf(hints.command, output)
   const failed = Boolean(hints.exitCode)
   if (purpose === 'exact') return 'whole'

@@ -2,7 +2,7 @@
 
 import { footer, isCondensed, PREFIX, shortenedMarker } from '../../base/marks.js'
 import type { FilterRules } from '../../condense/filters/index.js'
-import type { Condensed, Limits } from '../../condense/index.js'
+import type { Limits, Outcome } from '../../condense/index.js'
 import { condenseFor, type Tailoring } from '../../condense/tailor.js'
 import type { RecallStore } from '../../store/recall.js'
 import { estimateTokens } from '../../tokens/estimate.js'
@@ -48,6 +48,8 @@ export interface Shortened {
   text: string
   id: string
   by: 'condense' | 'rtk'
+  /** What was cut is an answer past the limit, and not noise. */
+  isAnswer: boolean
   /** Estimated tokens that the host would have shown, and that `text` takes. */
   before: number
   after: number
@@ -100,18 +102,22 @@ export async function runJob(job: Job, store: RecallStore): Promise<Shortened | 
   const before = tokensIn(job.shown ?? output)
   const pays = (text: string): boolean =>
     estimateTokens(label + text) < before && Buffer.byteLength(label + text) <= (job.maxBytes ?? Infinity)
-  const condensed = (earlier?: Tailoring['earlier']): Condensed =>
-    condenseFor({ command, exitCode, output }, { ...job.limits, filters, maxBytes: roomFor(job, output.length), earlier })
+  const condensed = (earlier?: Tailoring['earlier']): Outcome =>
+    condenseFor(
+      { command, exitCode, output },
+      { ...job.limits, filters, maxBytes: roomFor(job, output.length), earlier },
+    )
 
   const earlier = await earlierRun(job, store)
   let own = condensed(earlier)
   if (earlier && own.id && !pays(own.text)) own = condensed()
-  // What Winnow would leave exact is not offered to rtk either.
+  // Only noise is offered to rtk.
   if (!own.id) return undefined
-  const rtk = await viaRtk(job, output, own.id)
+  const isAnswer = own.isAnswer === true
+  const rtk = isAnswer ? undefined : await viaRtk(job, output, own.id)
   const by = rtk && pays(rtk) ? 'rtk' : 'condense'
   const text = by === 'rtk' ? rtk! : own.text
   if (!pays(text)) return undefined
   const id = await store.put(output, { conversation })
-  return { text: label + text, id, by, before, after: estimateTokens(label + text) }
+  return { text: label + text, id, by, isAnswer, before, after: estimateTokens(label + text) }
 }
