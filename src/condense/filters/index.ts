@@ -3,6 +3,9 @@ import type { FilterSettings } from '../../config/sections/condense.js'
 import { READ_LIMIT } from '../alarm.js'
 import type { Line } from '../line.js'
 
+/** In the queue for the budget, what a user keeps comes after the failures and before all else. */
+const KEPT_RANK = 200
+
 export type FilterRules = Pick<FilterSettings, 'keep' | 'drop'>
 
 export interface LineFilter {
@@ -25,7 +28,7 @@ export function compileFilters(filters: readonly FilterRules[]): LineFilter {
     apply(lines) {
       if (filters.length === 0) return
       for (const line of lines) {
-        if (keeps(line.text)) Object.assign(line, { fate: 'keep', rank: Math.min(line.rank, 0) })
+        if (keeps(line.text)) Object.assign(line, { fate: 'keep', rank: Math.min(line.rank, KEPT_RANK) })
         else if (!line.failure && drops(line.text)) Object.assign(line, { fate: 'cut', digest: undefined })
       }
     },

@@ -1,9 +1,9 @@
 /** The path for whatever no recogniser claimed: fold what shares a template, keep what is rare or goes wrong. */
 import { severityOf } from '../alarm.js'
 import { ends, groupBy } from '../collections.js'
-import { type Hints, isBlank, isOpen, type Line } from '../line.js'
+import { cut, type Hints, isBlank, isOpen, type Line } from '../line.js'
 import { Budget } from './budget.js'
-import { lastOfLongRuns } from './examples.js'
+import { countOf, lastOfLongRuns } from './examples.js'
 import { listNames } from './names.js'
 import { keepOrdinary } from './ordinary.js'
 import { listCutPlaces } from './places.js'
@@ -20,6 +20,8 @@ const SINGLE_CHARS = 12_000
 const TEST_RUN_CHARS = 3000
 const EDGE_CHARS = 1800
 const NAME_CHARS = 1500
+/** A kind of line that occurs this often explains no failure, however near to one it is. */
+const ROUTINE_LINES = 25
 
 export function foldGeneral(all: Line[], { exitCode }: Hints): void {
   const marked = all.filter((line) => line.failure && line.fate === 'keep')
@@ -39,6 +41,7 @@ export function foldGeneral(all: Line[], { exitCode }: Hints): void {
   const unexplained = Boolean(exitCode) && errors.length + marked.length < 2
   if (room === SINGLE_CHARS) listNames(kinds, filled.length, unexplained ? 4 * NAME_CHARS : NAME_CHARS)
   if (exitCode || errors.length > 0) listCutPlaces(all)
+  for (const kind of kinds) if (countOf(kind) >= ROUTINE_LINES) for (const { lines } of kind) lines.forEach(cut)
 }
 
 function countsManyTests({ text }: Line): boolean {

@@ -1,12 +1,14 @@
 /** What an output's own text says about its purpose, for when the command does not. Only samples of it are read. */
 import { severityOf } from '../alarm.js'
 import { hasCiMarks } from '../ci/marks.js'
+import type { Hints } from '../line.js'
 import { isActivity } from '../recognisers/activity.js'
 import { isPassText, isTotalsText } from '../recognisers/tests.js'
 import { stripEscapes } from '../terminal.js'
 
 const TIMED_LINE =
   /^.{0,40}?(?:\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:|\b\d\d:\d\d:\d\d\b)|^\W{0,2}(?:INFO|DEBUG|WARN|ERROR)\b|^\{.*"(?:level|severity|levelname)":/
+const LEVELLED_LINE = /^.{0,50}?\b(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR)\b|^\{.*"(?:level|severity|levelname)":/
 const DIAGNOSTIC = /^\S+(?::\d+|\(\d+,\d+\)):? (?:fatal )?(?:error|warning)\b|^(?:error|warning)(?:\[\w+\])?: /
 const SAMPLE_CHARS = 6000
 const LAST_LINES = 15
@@ -36,10 +38,16 @@ export function isTimedLog(output: string): boolean {
   return hasCiMarks(output) || shareOf(sampleOf(output), (line) => TIMED_LINE.test(line)) > 0.5
 }
 
-/** Whether it is beyond doubt a CI job, a test run, a build or an install. A script's own ticks have no totals. */
-export function isPlainlyNoise(output: string, failed: boolean): boolean {
+/** Whether it is beyond doubt from a CI job, a test run, a build, an install or a server. */
+export function isPlainlyNoise(output: string, { command, exitCode }: Hints): boolean {
   if (hasCiMarks(output)) return true
   const lines = sampleOf(output)
+  const failed = Boolean(exitCode)
+  // A log that no command printed is a tool's reply to someone who asked for it.
+  const isCommand = command !== '' || exitCode !== undefined
+  if (isCommand && shareOf(lines, (line) => LEVELLED_LINE.test(line)) > 0.9) return true
+  if (isCommand && shareOf(lines, (line) => line === lines[lines.length >> 1]) > 0.9) return true
+  // A script's own ticks have no totals.
   const isTestRun = failed || lines.slice(-LAST_LINES).some(isTotalsText)
   if (isTestRun && shareOf(lines, isPassText) > 0.4) return true
   return shareOf(lines, isActivity) > 0.5 || (failed && shareOf(lines, (line) => DIAGNOSTIC.test(line)) > 0.15)

@@ -14,11 +14,10 @@ export function treatmentOf(
   rules: { answerTokens: number; asNoise: boolean },
 ): Treatment {
   const purpose = purposeOf(hints.command, output)
-  const failed = Boolean(hints.exitCode)
   if (purpose === 'exact') return 'whole'
   if (purpose === 'noise' || rules.asNoise) return 'noise'
-  if (purpose === 'unknown' && isPlainlyNoise(output, failed)) return 'noise'
+  if (purpose === 'unknown' && isPlainlyNoise(output, hints)) return 'noise'
   if (estimateTokens(output) <= rules.answerTokens) return 'whole'
   if (purpose === 'log' || hasCiMarks(output)) return 'noise'
-  return purpose === 'unknown' && readsAsLog(output, failed) ? 'noise' : 'answer'
+  return purpose === 'unknown' && readsAsLog(output, Boolean(hints.exitCode)) ? 'noise' : 'answer'
 }

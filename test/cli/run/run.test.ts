@@ -92,8 +92,8 @@ describe('winnow condense', () => {
 
 it('winnow explain takes a command without quotes, and says which output stays exact', async () => {
   const explained = async (...args) => JSON.parse((await winnow(['explain', ...args])).stdout)
-  expect(await explained('--json', 'git', 'status', '--porcelain')).toMatchObject({
-    command: 'git status --porcelain',
+  expect(await explained('--json', 'head', '-50', 'a.ts')).toMatchObject({
+    command: 'head -50 a.ts',
     condense: { applied: false },
   })
   expect((await explained('cat app.log', '--json')).condense.applied).toBe(true)
