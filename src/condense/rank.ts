@@ -21,6 +21,8 @@ const ALARMS: Record<Gravity, { handicap: number; perDoubling: number }> = {
  * that was folded into an example of its kind starts further back still.
  */
 const REPEAT = { reworded: 8, identical: 60, surroundings: 100, folded: 600 }
+/** The share of that which falls on the line itself, so that every distinct error comes before another's context. */
+const OWN_SHARE = 0.4
 /** What a token of distance costs. An explanation follows its error more often than it leads up to it. */
 const SLOPE = { after: 1, before: 2.5, beforeEnd: 0.5 }
 const LATER_STEP = 150
@@ -65,10 +67,14 @@ function alarmOf(line: Line, toEnd: number, repeats: Repeats): Alarm | undefined
   if (line.routine || line.exact || !line.failure) return undefined
   const gravity = gravityOf(line.text)
   const folded = line.fate === 'keep' || gravity === 'crash' ? 0 : REPEAT.folded
-  const base = folded + ALARMS[gravity].handicap + ALARMS[gravity].perDoubling * doublings(toEnd)
+  const base = ALARMS[gravity].handicap + ALARMS[gravity].perDoubling * doublings(toEnd)
   const [alike, same] = [repeats.see(`~${wordingOf(line.text)}`), repeats.see(`=${line.head?.number} ${line.text}`)]
   const reworded = gravity === 'mention' ? REPEAT.identical : REPEAT.reworded
-  return { gravity, own: base + reworded * alike + REPEAT.identical * same, around: base + REPEAT.surroundings * alike }
+  return {
+    gravity,
+    own: folded + OWN_SHARE * base + reworded * alike + REPEAT.identical * same,
+    around: folded + base + REPEAT.surroundings * alike,
+  }
 }
 
 /** Sets the rank of each line of a step, and returns the routine lines that are next to trouble. */

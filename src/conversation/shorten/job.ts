@@ -7,6 +7,7 @@ import { condenseFor, type Tailoring } from '../../condense/tailor.js'
 import type { RecallStore } from '../../store/recall.js'
 import { estimateTokens } from '../../tokens/estimate.js'
 import type { Source } from '../types.js'
+import { aboutOriginal, readable } from './encoding.js'
 import { readOriginal, tokensIn } from './source.js'
 
 const CUT_LABEL = `${PREFIX} the host had already cut this output; recall has only what was left\n`
@@ -79,7 +80,12 @@ async function earlierRun({ earlier: visible = [] }: Job, store: RecallStore): P
   if (last === undefined) return undefined
   const id = originalOf(last)
   // If the last original is gone, there is nothing to compare with, and this run is shown in full.
-  const output = id ? await store.get(id).catch(() => undefined) : last
+  const output = id
+    ? await store
+        .get(id)
+        .then(readable)
+        .catch(() => undefined)
+    : last
   return output === undefined ? undefined : { output, visible }
 }
 
@@ -97,7 +103,8 @@ async function viaRtk({ command, rtkEnv }: Job, output: Buffer, id: string): Pro
 /** Resolves once the original is stored, or with nothing if the host's own text is as good. */
 export async function runJob(job: Job, store: RecallStore): Promise<Shortened | undefined> {
   const { command, exitCode, filters, conversation } = job
-  const output = await readOriginal(job.output, job.stderr)
+  const original = await readOriginal(job.output, job.stderr)
+  const output = readable(original)
   const label = job.cut ? CUT_LABEL : ''
   const before = tokensIn(job.shown ?? output)
   const pays = (text: string): boolean =>
@@ -116,8 +123,8 @@ export async function runJob(job: Job, store: RecallStore): Promise<Shortened | 
   const isAnswer = own.isAnswer === true
   const rtk = isAnswer ? undefined : await viaRtk(job, output, own.id)
   const by = rtk && pays(rtk) ? 'rtk' : 'condense'
-  const text = by === 'rtk' ? rtk! : own.text
+  const text = aboutOriginal(by === 'rtk' ? rtk! : own.text, own.id, output, original)
   if (!pays(text)) return undefined
-  const id = await store.put(output, { conversation })
+  const id = await store.put(original, { conversation })
   return { text: label + text, id, by, isAnswer, before, after: estimateTokens(label + text) }
 }
