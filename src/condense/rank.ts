@@ -144,7 +144,9 @@ export function rankLines(lines: Line[], steps: Line[][], isJob: boolean): Ranki
   }
   const last = lines.findLast((line) => !isBlank(line))
   if (last?.fate === 'keep') last.rank = KEPT.edge
-  for (const line of lines) line.digestRank = Math.min(line.rank, KEPT.other) + DIGEST
+  // A list of the other places of an error says more than their lines would, unless a job's log has room for those.
+  for (const line of lines)
+    line.digestRank = line.failure && !isJob ? ALARMS.verdict.handicap : Math.min(line.rank, KEPT.other) + DIGEST
 
   const isContext = (line: Line): boolean => {
     if (!isJob) return line.fate === 'open' && line.rank < KEPT.exact
