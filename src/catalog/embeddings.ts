@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { writeAtomically } from '../base/atomic-write.js'
 import { contentId } from '../base/content-id.js'
+import { cutToTokens } from './input-limit.js'
 import { isRecord } from './types.js'
 
 const FORMAT_VERSION = 1
@@ -11,18 +12,30 @@ const BATCH_SIZE = 10
 const REQUEST_TIMEOUT_MS = 60_000
 /** Queries whose vectors stay in memory. They are never written to disk. */
 const MAX_QUERIES = 256
+/** The statuses with which servers refuse a text that is too long or not allowed. llama.cpp uses 500. */
+const REFUSALS = [400, 413, 422, 500]
+/** The shares of the limit at which a refused text is tried again, in case the model's limit is lower than the setting. */
+const SHORTER = [1 / 2, 1 / 4]
+/** No endpoint that works refuses this. */
+const HARMLESS_TEXT = 'tool'
 
 export interface Endpoint {
   url: string
   model: string
   apiKey?: string
+  maxInputTokens: number
 }
 
-/** Vectors have length 1. A failure rejects. */
+/** Of length 1, or absent for a text that the endpoint refuses. */
+export type Vector = Float32Array | undefined
+
+/** A failure of the endpoint as a whole rejects. */
 export interface Embedder {
-  documents(texts: readonly string[]): Promise<Float32Array[]>
-  query(text: string): Promise<Float32Array>
+  documents(texts: readonly string[]): Promise<Vector[]>
+  query(text: string): Promise<Vector>
 }
+
+class Refusal extends Error {}
 
 function toUnitVector(values: unknown): Float32Array {
   const valid = Array.isArray(values) && values.every(Number.isFinite)
@@ -49,7 +62,8 @@ async function request({ url, model, apiKey }: Endpoint, input: readonly string[
     signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS),
   })
   const body = await response.text()
-  if (!response.ok) throw new Error(`it answered HTTP ${response.status}`)
+  if (!response.ok)
+    throw new (REFUSALS.includes(response.status) ? Refusal : Error)(`it answered HTTP ${response.status}`)
   const data: unknown = JSON.parse(body)?.data
   if (!Array.isArray(data) || data.length !== input.length || !data.every(isRecord)) {
     throw new Error('its answer does not have one vector for each text')
@@ -57,6 +71,29 @@ async function request({ url, model, apiKey }: Endpoint, input: readonly string[
   return data
     .toSorted((a, b) => Number(a.index ?? 0) - Number(b.index ?? 0))
     .map((item) => toUnitVector(item.embedding))
+}
+
+function ignoreRefusal(error: unknown): undefined {
+  if (!(error instanceof Refusal)) throw error
+}
+
+async function embedAlone(endpoint: Endpoint, text: string): Promise<Vector> {
+  for (const form of new Set([1, ...SHORTER].map((share) => cutToTokens(text, endpoint.maxInputTokens * share)))) {
+    const vectors = await request(endpoint, [form]).catch(ignoreRefusal)
+    if (vectors) return vectors[0]
+  }
+  return undefined
+}
+
+/** A server refuses a whole batch over one text, so after a refusal each is sent alone. */
+async function embed(endpoint: Endpoint, texts: readonly string[]): Promise<Vector[]> {
+  const cut = texts.map((text) => cutToTokens(text, endpoint.maxInputTokens))
+  const together = await request(endpoint, cut).catch(ignoreRefusal)
+  if (together) return together
+  await request(endpoint, [HARMLESS_TEXT]) // This rejects if the fault is not in the texts.
+  const vectors: Vector[] = []
+  for (const text of texts) vectors.push(await embedAlone(endpoint, text))
+  return vectors
 }
 
 async function readStored(path: string): Promise<Float32Array | undefined> {
@@ -69,14 +106,18 @@ async function readStored(path: string): Promise<Float32Array | undefined> {
 }
 
 export function openEmbedder(endpoint: Endpoint, folder: string, onStoreError: (error: unknown) => void): Embedder {
-  const queries = new Map<string, Float32Array>()
-  const known = new Map<string, Float32Array>()
+  const queries = new Map<string, Vector>()
+  const known = new Map<string, Vector>()
   const pathOf = (text: string): string =>
-    join(folder, `${contentId(`${endpoint.url}\n${endpoint.model}\n${text}`)}.json`)
+    join(
+      folder,
+      `${contentId(`${endpoint.url}\n${endpoint.model}\n${cutToTokens(text, endpoint.maxInputTokens)}`)}.json`,
+    )
 
   async function fetchAndStore(batch: string[]): Promise<void> {
-    for (const [at, vector] of (await request(endpoint, batch)).entries()) {
+    for (const [at, vector] of (await embed(endpoint, batch)).entries()) {
       known.set(batch[at]!, vector)
+      if (!vector) continue
       const record = { v: FORMAT_VERSION, vector: Array.from(vector, (value) => Number(value.toPrecision(5))) }
       await writeAtomically(pathOf(batch[at]!), JSON.stringify(record)).catch(onStoreError)
     }
@@ -86,15 +127,16 @@ export function openEmbedder(endpoint: Endpoint, folder: string, onStoreError: (
     async documents(texts) {
       const missing: string[] = []
       for (const text of new Set(texts)) {
-        const vector = known.get(text) ?? (await readStored(pathOf(text)))
+        if (known.has(text)) continue
+        const vector = await readStored(pathOf(text))
         if (vector) known.set(text, vector)
         else missing.push(text)
       }
       while (missing.length > 0) await fetchAndStore(missing.splice(0, BATCH_SIZE))
-      return texts.map((text) => known.get(text)!)
+      return texts.map((text) => known.get(text))
     },
     async query(text) {
-      const vector = queries.get(text) ?? (await request(endpoint, [text]))[0]!
+      const vector = queries.has(text) ? queries.get(text) : (await embed(endpoint, [text]))[0]
       if (queries.size >= MAX_QUERIES) queries.clear()
       queries.set(text, vector)
       return vector

@@ -5,7 +5,7 @@ import type { DeferSettings } from '../config/sections/defer.js'
 import { type Embedder, openEmbedder } from './embeddings.js'
 import { guessTools } from './guess.js'
 import { createNameLookup, isOnlyNames } from './names.js'
-import { createSemanticRanker, FUSION_DEPTH, fuse } from './semantic.js'
+import { type Closeness, createSemanticRanker, FUSION_DEPTH, fuse } from './semantic.js'
 import { createToolIndex, type ToolIndex } from './tool-index.js'
 import type { CatalogTool } from './types.js'
 
@@ -40,7 +40,7 @@ export interface ToolFinder {
 
 interface Indexed {
   index: ToolIndex
-  semantic: WeakMap<Embedder, (query: string) => Promise<string[]>>
+  semantic: WeakMap<Embedder, (query: string) => Promise<Closeness>>
 }
 
 /** Stops waiting, but lets the work go on: a catalog that takes long to embed is then ready for a later search. */
@@ -75,12 +75,16 @@ export function createToolFinder({ home, env, settings, warn }: FinderOptions): 
   }
 
   function currentEndpoint(): typeof endpoint {
-    const { url, model, apiKeyEnv } = settings().embeddings
+    const { url, model, apiKeyEnv, maxInputTokens } = settings().embeddings
     if (!url) return undefined
-    const key = JSON.stringify([url, model, apiKeyEnv])
+    const key = JSON.stringify([url, model, apiKeyEnv, maxInputTokens])
     if (endpoint?.key !== key) {
       const onStoreError = (error: unknown): void => warn('embeddings are not being cached on disk', error)
-      const embedder = openEmbedder({ url, model, apiKey: env[apiKeyEnv] }, join(home, 'embeddings'), onStoreError)
+      const embedder = openEmbedder(
+        { url, model, apiKey: env[apiKeyEnv], maxInputTokens },
+        join(home, 'embeddings'),
+        onStoreError,
+      )
       endpoint = { key, embedder, restsUntil: 0 }
     }
     return Date.now() < endpoint.restsUntil ? undefined : endpoint
@@ -91,9 +95,9 @@ export function createToolFinder({ home, env, settings, warn }: FinderOptions): 
     { semantic }: Indexed,
     query: string,
     signal?: AbortSignal,
-  ): Promise<string[]> {
+  ): Promise<Closeness> {
     const current = currentEndpoint()
-    if (!current || tools.length === 0) return []
+    if (!current || tools.length === 0) return new Map()
     const rank = semantic.get(current.embedder) ?? createSemanticRanker(tools, current.embedder)
     semantic.set(current.embedder, rank)
     const ranking = rank(query)
@@ -107,7 +111,7 @@ export function createToolFinder({ home, env, settings, warn }: FinderOptions): 
       }
       ranking.then(resume, () => {}) // It was only slow, or else the warning below covers it.
       warn('tool search is ranking by words alone, because the embeddings endpoint failed', error)
-      return []
+      return new Map()
     }
   }
 
@@ -118,7 +122,7 @@ export function createToolFinder({ home, env, settings, warn }: FinderOptions): 
       const matches = entry.index.rank(query, { limit: Math.max(FUSION_DEPTH, settings().results) })
       const namedCount = matches.filter((match) => match.named).length
       const onlyNames = namedCount > 0 && isOnlyNames(query, createNameLookup(tools))
-      const meant = onlyNames ? [] : await byMeaning(tools, entry, query, signal)
+      const meant = onlyNames ? new Map() : await byMeaning(tools, entry, query, signal)
       const ranked = byName(tools, fuse(matches, meant))
       return { named: ranked.slice(0, namedCount), others: ranked.slice(namedCount), onlyNames }
     },

@@ -2,7 +2,7 @@ export { type DeferralRules, declaredBy, planDeferral, schemaTokens } from './de
 export { describeTool } from './describe.js'
 export { createToolFinder, type ToolFinder } from './finder.js'
 export { listNames, readListing } from './listing.js'
-export { createNameLookup, isIdentifier, isOnlyNames, mentionsIn, splitName } from './names.js'
+export { createNameLookup, isAllNames, isIdentifier, isOnlyNames, mentionsIn, splitName } from './names.js'
 export { pruneSchema } from './schema.js'
 export { createToolIndex } from './tool-index.js'
 export { type CatalogTool, isRecord } from './types.js'

@@ -90,6 +90,11 @@ export function mentionsIn(query: string, lookup: NameLookup): Mention[] {
   return candidates.filter((each) => isFound(each) && (isIdentifier(each.word) || isUsedAsName(each.word, query)))
 }
 
+/** Whether every word of a query is a tool's name, be it as plain as `echo`. */
+export function isAllNames(query: string, lookup: NameLookup): boolean {
+  return candidatesIn(query, lookup).every(isFound)
+}
+
 /** Whether a query asks for tools by name and for nothing else. A plain word may be a keyword as well. */
 export function isOnlyNames(query: string, lookup: NameLookup): boolean {
   return candidatesIn(query, lookup).every((each) => isFound(each) && isIdentifier(each.word))

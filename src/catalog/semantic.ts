@@ -4,19 +4,21 @@ import { textOfTool } from './rank/fields.js'
 import type { ToolMatch } from './tool-index.js'
 import type { CatalogTool } from './types.js'
 
-/** Small embedding models read about 500 tokens. */
-const MAX_TEXT_CHARS = 1000
-/** How far down each ranking is read. */
+/** How many tools each ranking hands on. */
 export const FUSION_DEPTH = 30
 /**
- * Reciprocal rank fusion's constant. With the customary 60, any tool that is mediocre in both rankings beats the best
- * of one, and the best by meaning is often absent from the other.
+ * What one standard deviation of similarity adds to a tool's score by words, in which a rare word is worth about 1.
+ * So meaning decides where words say little, and cannot overturn a clear match. Merging by rank, which ignores how
+ * clear a match is, put the right tool first less often than words alone.
  */
-const FUSION_K = 2
+const MEANING_WEIGHT = 0.15
+
+/** By tool, how much closer it is to the query than the catalog's mean, in standard deviations. */
+export type Closeness = ReadonlyMap<string, number>
 
 function textToEmbed(tool: CatalogTool): string {
   const { server, name, description } = textOfTool(tool)
-  return `${server} ${name.replace(/[_.-]+/g, ' ')}: ${description}`.trim().slice(0, MAX_TEXT_CHARS)
+  return `${server} ${name.replace(/[_.-]+/g, ' ')}: ${description}`.trim()
 }
 
 function similarity(a: Float32Array, b: Float32Array): number {
@@ -27,31 +29,42 @@ function similarity(a: Float32Array, b: Float32Array): number {
   return sum
 }
 
-/** Returns a function that ranks `tools` for a query. Searches that overlap share one pass over the catalog. */
+/** Models differ in how widely their similarities spread, so only the distance from the mean is comparable. */
+function standardized(similarities: [name: string, value: number][]): Closeness {
+  const mean = similarities.reduce((sum, [, value]) => sum + value, 0) / similarities.length
+  const variance = similarities.reduce((sum, [, value]) => sum + (value - mean) ** 2, 0) / similarities.length
+  const deviation = Math.sqrt(variance)
+  return new Map(deviation > 1e-6 ? similarities.map(([name, value]) => [name, (value - mean) / deviation]) : [])
+}
+
+/** Returns a function that compares `tools` with a query. Searches that overlap share one pass over the catalog. */
 export function createSemanticRanker(
   tools: readonly CatalogTool[],
   embedder: Embedder,
-): (query: string) => Promise<string[]> {
-  let catalog: Promise<Float32Array[]> | undefined
+): (query: string) => Promise<Closeness> {
+  let catalog: ReturnType<Embedder['documents']> | undefined
   return async (query) => {
     catalog ??= embedder.documents(tools.map(textToEmbed)).catch((error) => {
       catalog = undefined
       throw error
     })
-    const [vectors, wanted] = await Promise.all([catalog, embedder.query(query.slice(0, MAX_TEXT_CHARS))])
-    return vectors
-      .map((vector, at) => ({ name: tools[at]!.name, score: similarity(vector, wanted) }))
-      .sort((a, b) => b.score - a.score)
-      .slice(0, FUSION_DEPTH)
-      .map(({ name }) => name)
+    const [vectors, wanted] = await Promise.all([catalog, embedder.query(query)])
+    return standardized(
+      vectors.flatMap((vector, at) =>
+        vector && wanted ? [[tools[at]!.name, similarity(vector, wanted)] as [string, number]] : [],
+      ),
+    )
   }
 }
 
 /** The names of both rankings in one order. Tools that the query names stay first. */
-export function fuse(byWords: readonly ToolMatch<CatalogTool>[], byMeaning: readonly string[]): string[] {
-  const scores = new Map<string, number>()
-  for (const ranking of [byWords.map(({ tool }) => tool.name), byMeaning]) {
-    for (const [at, name] of ranking.entries()) scores.set(name, (scores.get(name) ?? 0) + 1 / (FUSION_K + at))
+export function fuse(byWords: readonly ToolMatch<CatalogTool>[], closeness: Closeness): string[] {
+  const closest = [...closeness].sort(([, a], [, b]) => b - a).slice(0, FUSION_DEPTH)
+  const scores = new Map(closest.map(([name, value]) => [name, MEANING_WEIGHT * value]))
+  // A tool whose text was refused must not sink for that.
+  const unknown = closest[0]?.[1] ?? 0
+  for (const { tool, score } of byWords) {
+    scores.set(tool.name, score + MEANING_WEIGHT * (closeness.get(tool.name) ?? unknown))
   }
   const named = byWords.filter((match) => match.named).map(({ tool }) => tool.name)
   return [...new Set([...named, ...[...scores].sort(([, a], [, b]) => b - a).map(([name]) => name)])]

@@ -1,4 +1,12 @@
-import { type CatalogTool, createNameLookup, isOnlyNames, listNames, mentionsIn, splitName } from '../catalog/index.js'
+import {
+  type CatalogTool,
+  createNameLookup,
+  isAllNames,
+  isOnlyNames,
+  listNames,
+  mentionsIn,
+  splitName,
+} from '../catalog/index.js'
 import type { Runtime } from '../conversation/runtime.js'
 import { estimateTokens } from '../tokens/estimate.js'
 import type { Tool, ToolCall } from './tool.js'
@@ -52,7 +60,9 @@ async function answer<T extends CatalogTool>(
   const { named, others, onlyNames } = await finderOf(runtime).find(deferred, query, call.signal)
   if (named.length === 0 && isOnlyNames(query, createNameLookup(catalog.declared ?? []))) return ''
   const shown = [...named]
-  const room = onlyNames ? 0 : runtime.settings().defer.results - named.length
+  // A name as plain as `echo` may have been meant as a keyword, so the other matches are still listed by name.
+  const isExact = named.length > 0 && isAllNames(query, createNameLookup(deferred))
+  const room = isExact ? 0 : runtime.settings().defer.results - named.length
   for (const tool of others.slice(0, Math.max(room, 0))) {
     if (shown.length > 0 && estimateTokens(describeAll([...shown, tool], catalog)) > RESULT_TOKENS) break
     shown.push(tool)

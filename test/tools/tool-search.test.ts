@@ -28,6 +28,15 @@ it('gives exactly the named tools, in full and with their guidance once', async 
   `)
 })
 
+it('gives one schema for an exact name, also when the name is a plain word', async () => {
+  const search = searcher(runtimeWith(), { deferred: [...TOOLS, tool('page', 'Turn to the next.')] })
+  for (const query of ['mcp__forge__list_issues', 'list_issues', 'page', ' Page ']) {
+    expect(described(await search(query))).toHaveLength(1)
+  }
+  expect(await search('page')).toMatch(/## page\n.*by name:\nmcp__browser__.*takeScreenshot/s)
+  expect(described(await search('visible page')).length).toBeGreaterThan(1)
+})
+
 it('names the runners-up, a whole server, declared tools and gaps', async () => {
   const catalog = { deferred: TOOLS, declared: [tool('read_file', '')], gaps: ['The db server is down.'] }
   const search = searcher(runtimeWith({ results: 1 }), catalog)
@@ -104,6 +113,36 @@ describe('with an embeddings endpoint', () => {
     writeFileSync(files[0], '{"v":1,"vec')
     await searcher(runtimeWith(settings, { home: runtime.home }))(PARAPHRASE)
     expect(texts()).toHaveLength(TOOLS.length + 4)
+  })
+
+  it('lets meaning break a tie, but not overturn a clear match by words', async () => {
+    const { url } = await endpoint()
+    const search = searcher(runtimeWith({ embeddings: { url } }))
+    expect(described(await search('merge a pull request on my monitor'))[0]).toBe('mcp__forge__merge_pull_request')
+    const twins = [tool('a_b', 'Capture it.'), tool('c_d', 'Capture monitor.'), ...TOOLS.slice(0, 5)]
+    expect(
+      described(await searcher(runtimeWith({ embeddings: { url } }), { deferred: twins })('capture myScreenshot'))[0],
+    ).toBe('c_d')
+  })
+
+  it('cuts each text to the limit, shortens one that is refused, and does without one that stays refused', async () => {
+    const isRefused = (text) => text.includes('forbidden') || text.length > 300
+    const { url, texts } = await endpoint((input, response) =>
+      input.some(isRefused) ? response.writeHead(413).end() : working(input, response),
+    )
+    const odd = [
+      tool('wide', `A monitor. ${'More words. '.repeat(2000)}`),
+      tool('han', '字'.repeat(5000)),
+      tool('forbidden', 'Feed the zebra.'),
+    ]
+    const runtime = runtimeWith({ embeddings: { url } })
+    const search = searcher(runtime, { deferred: [...odd, ...TOOLS] })
+    expect(await search(PARAPHRASE)).toMatch(/^## (wide|mcp__browser__takeScreenshot)$/m)
+    expect(described(await search('zebra'))[0]).toBe('forbidden')
+    expect(described(await search('forbidden radius'))).toEqual(expect.arrayContaining(['geometry.circle_area']))
+    expect(readdirSync(join(runtime.home, 'embeddings'))).toHaveLength(TOOLS.length + 2)
+    expect(texts().find((text) => text.startsWith('han')).match(/字/g).length).toBeLessThan(256)
+    expect(runtime.warnings()).toEqual([])
   })
 
   it.each([

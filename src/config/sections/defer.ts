@@ -23,6 +23,8 @@ export const deferSettings = z.strictObject({
       model: z._default(z.string(), ''),
       /** The environment variable that holds the key. */
       apiKeyEnv: z._default(z.string(), ''),
+      /** How much of one text the model can read. The default suits the smallest models in use. */
+      maxInputTokens: z._default(z.int().check(z.gte(32)), 256),
       /** How long a search waits before it answers from words alone. */
       timeoutMs: z._default(z.int().check(z.positive(), z.lte(600_000)), 3000),
     }),
