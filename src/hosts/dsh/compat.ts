@@ -1,14 +1,14 @@
-// Every difference between DSH versions, each detected by feature. 0.1.0-rc.8 is run in the tests; the later shapes
-// come from reading source, and docs/dsh.md lists them.
+// Every difference between DSH versions, each detected by feature. The tests run the versions below; the shapes
+// after 0.2.1 come from reading source, and docs/dsh.md lists them.
 import type { IncomingMessage } from 'node:http'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { CallId, ContentBlock, Message, ToolSchema } from '@deepseek-ai/dsh-llm'
 import type { Session, SessionEvent } from '@deepseek-ai/dsh-session'
 import type { SpillRef } from '@deepseek-ai/dsh-spill'
-import type { ToolExecution } from '@deepseek-ai/dsh-tools'
+import type { ToolExecution, ToolExecutionInput, ToolExecutionResult } from '@deepseek-ai/dsh-tools'
 
-export const TESTED_VERSIONS = ['0.1.0-rc.8']
+export const TESTED_VERSIONS = ['0.1.0-rc.8', '0.2.1-rc.2']
 
 type LaterSession = {
   inheritedEventCount?: number
@@ -68,6 +68,47 @@ export function usesCodeMode(toolNames: readonly string[]): boolean {
 /** The branding function was renamed in 0.1.7. At run time an id is a plain string in every version. */
 export function toCallId(id: string): CallId {
   return id as CallId
+}
+
+/** The host's root context. After 0.2.2-rc.2 it is kept under a symbol, and reading `ctx.root` throws. */
+export function rootOf(ctx: Context): Context {
+  return Reflect.get(ctx, Symbol.for('cordis.root')) ?? ctx.root
+}
+
+/** The language of Code Mode's programs. The service was renamed in 0.1.7. */
+export function programLanguage(ctx: Context): string | undefined {
+  return (ctx.get('ptcRuntime') ?? ctx.get('codeRuntime'))?.language
+}
+
+/**
+ * Whether the host settles each step's tools before it assembles the prompt, as it does after 0.2.1-rc.2. A plugin can
+ * then no longer keep a tool out of the request and leave it callable.
+ */
+export function admitsToolsFirst(ctx: Context): boolean {
+  return typeof Object(ctx.get('tools')).resolve === 'function'
+}
+
+type Outcome = ToolExecutionResult
+
+interface BatchRunner {
+  execute(batch: object): Promise<{
+    results: { result: Outcome }[]
+    additionalContexts: Outcome['additionalContexts']
+    concluded: boolean
+  }>
+}
+
+/** Runs one call through the host's pipeline. After 0.2.1-rc.2 that takes a batch of calls as the model wrote them. */
+export async function executeCall({ tools }: Context, input: ToolExecutionInput): Promise<Outcome> {
+  if (!('setExecutor' in tools || 'setRoot' in tools)) return tools.execute(input)
+  const { callId: id, name, agent, signal } = input
+  const calls = [{ type: 'tool-call', id, name, arguments: JSON.stringify(input.arguments) }]
+  const { results, additionalContexts, concluded } = await (tools as unknown as BatchRunner).execute({
+    calls,
+    agent,
+    signal,
+  })
+  return { ...results[0]!.result, additionalContexts, ...(concluded && { concludesTurn: true }) } as Outcome
 }
 
 /** Where relative paths start. From 0.2.1 that can move during a conversation. */

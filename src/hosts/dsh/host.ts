@@ -10,6 +10,8 @@ export interface DshHost {
   runtime: Runtime
   ownTools: OwnTools
   workspaces: Workspaces
+  /** False once the feature in the folder `name` has turned out not to work with this host. */
+  works(name: string): boolean
 }
 
 /** What each `FOLDER/mount.ts` exports. */

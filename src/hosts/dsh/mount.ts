@@ -1,4 +1,5 @@
 import type { Context } from '@deepseek-ai/cordis'
+import { isFeature } from '../../base/features.js'
 import { createRuntime } from '../../conversation/runtime.js'
 import { userEnvironment } from './environment.js'
 import type { DshFeature, DshHost } from './host.js'
@@ -24,16 +25,17 @@ const FEATURES: Record<string, () => Promise<DshFeature>> = {
   web: () => import('./web/mount.js'),
 }
 
-const switchedOff = (name: string): string => `${name} is off, because it cannot work with this version of DSH`
+/** Gives up on a feature, and says so unless the user has switched it off. */
+type SwitchOff = (name: string, cause: unknown) => undefined
 
-function mountFeature(name: string, feature: DshFeature, host: DshHost): void {
+function mountFeature(name: string, feature: DshFeature, host: DshHost, switchOff: SwitchOff): void {
   let started = false
   host.ctx.inject(feature.needs, (ctx) => {
     started = true
     try {
       feature.mount({ ...host, ctx })
     } catch (error) {
-      host.runtime.warn(switchedOff(name), error)
+      switchOff(name, error)
       void ctx.fiber.dispose()
     }
   })
@@ -42,7 +44,7 @@ function mountFeature(name: string, feature: DshFeature, host: DshHost): void {
   const stop = host.ctx.on('session/event', () => {
     stop()
     const missing = feature.needs.filter((service) => !host.ctx.get(service))
-    if (!started) host.runtime.warn(switchedOff(name), `no service ${missing.join(', ')}`)
+    if (!started) switchOff(name, `no service ${missing.join(', ')}`)
   })
 }
 
@@ -54,15 +56,27 @@ async function mountAll(ctx: Context, rows: Rows): Promise<void> {
       return rows.config
     },
   })
+  const broken = new Set<string>()
+  const switchOff: SwitchOff = (name, cause) => {
+    broken.add(name)
+    if (isFeature(name) && !runtime.enabled(name)) return
+    runtime.warn(`${name} is off, because it cannot work with this version of DSH`, cause)
+  }
   const features = await Promise.all(
-    Object.entries(FEATURES).map(async ([name, load]) => {
-      const feature = await load().catch((error) => runtime.warn(switchedOff(name), error))
-      return { name, feature }
-    }),
+    Object.entries(FEATURES).map(async ([name, load]) => ({
+      name,
+      feature: await load().catch((error) => switchOff(name, error)),
+    })),
   )
   if (ctx.fiber.uid === null || rows.list[0]?.ctx !== ctx) return // The row went while the features loaded.
-  const host = { ctx, runtime, ownTools: createOwnTools(ctx, runtime), workspaces: sharedWorkspaces(ctx, runtime) }
-  for (const { name, feature } of features) if (feature) mountFeature(name, feature, host)
+  const host: DshHost = {
+    ctx,
+    runtime,
+    ownTools: createOwnTools(ctx, runtime),
+    workspaces: sharedWorkspaces(ctx, runtime),
+    works: (name) => !broken.has(name),
+  }
+  for (const { name, feature } of features) if (feature) mountFeature(name, feature, host, switchOff)
 }
 
 export function mountWinnow(context: unknown, config: unknown): Promise<void> {

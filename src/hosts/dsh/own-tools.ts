@@ -6,7 +6,7 @@ import type {} from '@deepseek-ai/dsh-system-prompt'
 import type { ToolDefinition } from '@deepseek-ai/dsh-tools'
 import type { Runtime } from '../../conversation/runtime.js'
 import type { Tool } from '../../tools/tool.js'
-import { lastRequest, usesCodeMode } from './compat.js'
+import { admitsToolsFirst, lastRequest, usesCodeMode } from './compat.js'
 
 /** Whether a conversation that starts now should have the tool. */
 type Wanted = (agent: Agent) => boolean
@@ -16,6 +16,8 @@ export interface OwnTools {
   add(ctx: Context, definition: ToolDefinition, wanted: Wanted): void
   /** Whether this agent can call one of Winnow's tools. */
   has(agent: Agent | undefined, name: string): boolean
+  /** Takes tools away from an agent for as long as it and Winnow live. */
+  withhold(agent: Agent, names: string[]): void
 }
 
 /** A host-neutral tool in DSH's terms. Its value is its text. */
@@ -60,34 +62,44 @@ export function createOwnTools(root: Context, runtime: Runtime): OwnTools {
     return tools.has(name) && root.get('tools')?.get(name, agent) === tools.get(name)?.definition
   }
 
-  /** Returns whether anything was taken away. */
-  function settle(agent: Agent): boolean {
-    settled.add(agent)
-    const deny = [...tools].filter(([name, { wanted }]) => has(agent, name) && !belongs(agent, name, wanted))
-    if (deny.length === 0) return false
-    const lift = agent.ctx.tools.restrict({ deny: deny.map(([name]) => name) })
+  function withhold(agent: Agent, names: string[]): void {
+    if (names.length === 0) return
+    const lift = agent.ctx.tools.restrict({ deny: names })
     restrictions.add(lift)
     agent.ctx.effect(() => () => void restrictions.delete(lift))
-    return true
   }
 
+  /** Acts once for each agent. Returns whether anything was taken away. */
+  function settle(agent: Agent | undefined): boolean {
+    if (!agent || settled.has(agent)) return false
+    settled.add(agent)
+    try {
+      const unwanted = [...tools].filter(([name, { wanted }]) => has(agent, name) && !belongs(agent, name, wanted))
+      withhold(
+        agent,
+        unwanted.map(([name]) => name),
+      )
+      return unwanted.length > 0
+    } catch (error) {
+      runtime.warn('tools of features that are off cannot be hidden', error)
+      return false
+    }
+  }
+
+  // The assembly at hand was built before the restriction, so it is built again.
   root.on(
     'system-prompt/assemble',
-    (_assembly, context, next) => {
-      try {
-        // The assembly at hand was built before the restriction, so it is built again.
-        const { agent } = context
-        if (agent && !settled.has(agent) && settle(agent)) return root.get('systemPrompt')!.assemble(context)
-      } catch (error) {
-        runtime.warn('tools of features that are off cannot be hidden', error)
-      }
-      return next()
-    },
+    (_assembly, context, next) => (settle(context.agent) ? root.get('systemPrompt')!.assemble(context) : next()),
     { prepend: true },
   )
+  // On a host that has chosen the step's tools by then, the start of the turn is the last moment.
+  root.on('session/event', (session, { type }) => {
+    if (type === 'turn/start' && admitsToolsFirst(root)) settle(root.get('agents')?.get(session.id))
+  })
 
   return {
     has,
+    withhold,
     add(ctx, definition, wanted) {
       ctx.tools.register(definition)
       tools.set(definition.name, { definition, wanted })

@@ -2,7 +2,7 @@
 // Winnow mounts once for all rows, and keeps the switches that a later layer did not mention.
 import type { Context } from '@deepseek-ai/cordis'
 import { stackConfigs, switchesIn } from '../../config/load.js'
-import { layeredConfigs } from './compat.js'
+import { layeredConfigs, rootOf } from './compat.js'
 
 interface Row {
   ctx: Context
@@ -24,8 +24,8 @@ export async function addRow(
   config: unknown,
   mount: (ctx: Context, rows: Rows) => Promise<void>,
 ): Promise<void> {
-  const rows = hosts.get(ctx.root) ?? { config: undefined, list: [] }
-  hosts.set(ctx.root, rows)
+  const rows = hosts.get(rootOf(ctx)) ?? { config: undefined, list: [] }
+  hosts.set(rootOf(ctx), rows)
   const row = { ctx, config: stackConfigs([...layeredConfigs(ctx).map(switchesIn), config]) }
 
   async function change(list: Row[]): Promise<void> {

@@ -4,7 +4,7 @@ import type { ContentBlock } from '@deepseek-ai/dsh-llm'
 import type { ToolDefinition, ToolExecutionInput, ToolRunContext } from '@deepseek-ai/dsh-tools'
 import { isRecord } from '../../../catalog/index.js'
 import { resolveToolCall, TOOL_CALL } from '../../../tools/tool-call.js'
-import { textOf, toCallId } from '../compat.js'
+import { executeCall, textOf, toCallId } from '../compat.js'
 import { approveRealCalls } from './approvals.js'
 import { catalogOf, type Deferring } from './conversations.js'
 import { RUN_CODE, SHELLS } from './rules.js'
@@ -28,7 +28,7 @@ async function dispatch(
   const parent = exec.parent && exec.token
   const input = { callId, rootCallId, name, arguments: call.arguments, agent, signal, parent }
   onCall(input)
-  const result = await host.ctx.tools.execute(input)
+  const result = await executeCall(host.ctx, input)
 
   for (const message of result.additionalContexts ?? []) exec.deferContext(message)
   if (result.concludesTurn) exec.concludeTurn()

@@ -6,7 +6,7 @@ import { planDeferral } from '../../../catalog/index.js'
 import { lastRequest, usesCodeMode } from '../compat.js'
 import type { DshHost } from '../host.js'
 import { PAIR, RUN_CODE, rulesFor, toCatalogTool } from './rules.js'
-import { namesInSdk, sdkIn } from './sdk.js'
+import { canRenderSdk, namesInSdk, sdkIn } from './sdk.js'
 
 /** How tools reach the model: as declarations, through `run_code` alone, or both ways. */
 export type Mode = 'native' | 'code' | 'both'
@@ -50,6 +50,10 @@ export function previousLayout(agent: Agent): Layout | undefined {
 /** Whether a conversation that starts now should get the pair. An agent that may not call both gets neither. */
 export function isWorthDeferring({ ctx, runtime, ownTools }: DshHost, agent: Agent): boolean {
   if (!runtime.enabled('defer') || !PAIR.every((name) => ownTools.has(agent, name))) return false
+  if (ctx.tools.get(RUN_CODE, agent) && !canRenderSdk()) {
+    runtime.warn('defer is off in Code Mode, because it cannot work with this version of DSH')
+    return false
+  }
   return planDeferral(ctx.tools.schemas(agent).map(toCatalogTool), runtime.settings().defer, rulesFor('')) !== undefined
 }
 

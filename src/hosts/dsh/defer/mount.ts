@@ -2,6 +2,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { ToolDefinition } from '@deepseek-ai/dsh-tools'
 import { toolSearchTool } from '../../../tools/tool-search.js'
+import { admitsToolsFirst } from '../compat.js'
 import type { DshHost } from '../host.js'
 import { toDefinition } from '../own-tools.js'
 import { checkDeferredCalls } from './arguments.js'
@@ -53,6 +54,8 @@ function registerPair(host: Deferring, pair: ToolDefinition[]): void {
 }
 
 export function mount(dsh: DshHost): void {
+  if (admitsToolsFirst(dsh.ctx)) throw new Error('it lets no plugin shorten the tool list')
+  if (typeof dsh.ctx.tools.schemas !== 'function') throw new Error('it does not list its tools')
   const host: Deferring = { ...dsh, conversations: new WeakMap() }
   const pair = [toolSearchDefinition(host), toolCallDefinition(host)]
   afterOtherPlugins(host.ctx, () => registerPair(host, pair))

@@ -123,6 +123,15 @@ function shape(host: Deferring, agent: Agent, assembly: PromptAssembly): PromptA
   return shaped
 }
 
+/** With every tool declared, `tool_search` and `tool_call` would only make the request longer than stock's. */
+function withoutPair({ ownTools }: Deferring, agent: Agent, assembly: PromptAssembly): PromptAssembly {
+  const pair = PAIR.filter((name) => ownTools.has(agent, name))
+  if (Array.isArray(assembly.tools))
+    return { ...assembly, tools: assembly.tools.filter(({ name }) => !pair.includes(name)) }
+  ownTools.withhold(agent, pair)
+  return assembly
+}
+
 export function shapeRequests(host: Deferring): void {
   // Outermost, so that what other plugins add is seen once and not added again to a list read from the last request.
   host.ctx.on(
@@ -136,7 +145,7 @@ export function shapeRequests(host: Deferring): void {
       } catch (error) {
         host.runtime.warn('tools cannot be deferred, so all are declared', error)
         host.conversations.delete(agent)
-        return assembly
+        return withoutPair(host, agent, assembly)
       }
     },
     { prepend: true },

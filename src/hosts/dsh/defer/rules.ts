@@ -28,10 +28,14 @@ export function rulesFor(prompt: string): Required<DeferralRules> {
   return { essential: (name) => ESSENTIAL.has(name), everyday: (name) => EVERYDAY.has(name) || named(name) }
 }
 
+/** From 0.2 a command that outlives its time limit becomes a job too. */
+const JOB_STARTED = /^started background (?:subagent )?job \S+$|^\[still running after \d+ms; moved to background job /m
+
 /** The tools that the model needs once the host has told it this. Stock explains them in the system prompt. */
 export function neededAfter(text: string): string[] {
   if (text.startsWith('<goal_round>')) return ['get_goal', 'update_goal']
-  return /^started background (?:subagent )?job \S+$/.test(text) ? ['job_output', 'job_kill'] : []
+  if (/^started subagent \S+$/.test(text)) return ['send_message']
+  return JOB_STARTED.test(text) ? ['job_output', 'job_kill'] : []
 }
 
 export function isGuidance(sectionName: string): boolean {

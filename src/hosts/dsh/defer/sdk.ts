@@ -3,6 +3,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import * as hostTools from '@deepseek-ai/dsh-tools'
 import { type CatalogTool, describeTool, pruneSchema } from '../../../catalog/index.js'
+import { programLanguage } from '../compat.js'
 
 export const SDK_SECTION = 'tools:sdk'
 
@@ -19,7 +20,12 @@ export function namesInSdk(sdk: string): string[] {
   return [...sdk.matchAll(MEMBER)].map(([, member, method, comment]) => member ?? method ?? comment ?? '')
 }
 
-const isPython = (ctx: Context): boolean => ctx.get('codeRuntime')?.language === 'python'
+const isPython = (ctx: Context): boolean => programLanguage(ctx) === 'python'
+
+/** After 0.2.1-rc.2 the renderers are in a package that Winnow does not depend on. */
+export function canRenderSdk(): boolean {
+  return 'renderToolsSdk' in hostTools
+}
 
 /** The section as the host would write it if the agent had only these tools. */
 export function renderSdk(ctx: Context, agent: Agent, names: readonly string[]): string {
