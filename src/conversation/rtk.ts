@@ -52,7 +52,10 @@ function compressedText(reply: string): string | undefined {
   }
 }
 
-/** `output` as rtk's hook for Claude Code compresses it. */
+/**
+ * `output` as rtk's hook for Claude Code compresses it, from rtk 1 on. 0.43 takes every event for a call that has yet
+ * to run. Its `rtk pipe` is no substitute: it takes a log with times for grep's output, and drops the other lines.
+ */
 export async function rtkCompress(
   command: string,
   output: Buffer,

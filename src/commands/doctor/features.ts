@@ -88,9 +88,10 @@ const rtk: Check = {
   fix: 'Put rtk on PATH, or run "winnow off rtk".',
   async run({ runtime }) {
     if (!runtime.enabled('rtk')) return []
-    const { rtkAnswers } = await import('../../conversation/rtk.js')
+    const { rtkAnswers, rtkCompress } = await import('../../conversation/rtk.js')
     expectThat(await rtkAnswers(runtime.env), 'rtk is switched on, but is not on PATH or does not answer')
-    return 'rtk answers'
+    if (await rtkCompress('make', Buffer.from('compiled\n'.repeat(1000)), runtime.env)) return 'rtk answers'
+    return "rtk proposes commands, but does not compress output that is already there, so Winnow's condenser does"
   },
 }
 
