@@ -1,5 +1,6 @@
 // A scripted model on loopback, for chat completions and the Messages API. It records every request.
 import type { IncomingHttpHeaders } from 'node:http'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { type ChatBody, type ChatMessage, chatEvents, type Usage } from './chat.js'
 import { messageEvents, toChatBody } from './messages-api.js'
 import { type ModelServer, serveModel } from './model-server.js'
@@ -54,6 +55,9 @@ function kindOf(headers: IncomingHttpHeaders, body: ChatBody): ModelRequest['kin
   return body.tools === undefined && (body.max_tokens ?? Infinity) <= TITLE_TOKENS ? 'title' : 'agent'
 }
 
+/** For the host to tell a parent that its subagent has ended. */
+const SETTLE_MS = 300
+
 let callCount = 0
 
 function messageFor(reply: Exclude<Reply, { status: number }>): ChatMessage {
@@ -70,6 +74,16 @@ export async function startModel(steps: Step[]): Promise<ScriptedModel> {
   const requests: ModelRequest[] = []
   const errors: unknown[] = []
   const previousPrompts = new Map<string, string>()
+
+  const finished = new Set<string | undefined>()
+
+  /** A subagent of DSH 0.2 runs beside its parent. The parent waits here, so that steps are used in a fixed order. */
+  async function waitForSubagent(request: ModelRequest): Promise<void> {
+    const child = /^started subagent (\S+)$/.exec(lastResult(request))?.[1]
+    if (!child || finished.has(child)) return
+    while (!finished.has(child)) await sleep(20, undefined, { ref: false })
+    await sleep(SETTLE_MS)
+  }
 
   async function replyTo(request: ModelRequest): Promise<Reply> {
     if (request.kind !== 'agent') return { text: `scripted ${request.kind}` }
@@ -96,8 +110,10 @@ export async function startModel(steps: Step[]): Promise<ScriptedModel> {
     const body: ChatBody = isChat ? JSON.parse(text) : toChatBody(JSON.parse(text))
     const sessionId = headers['x-deepseek-harness-session-id'] as string | undefined
     const request: ModelRequest = { kind: kindOf(headers, body), at: performance.now(), sessionId, body }
+    await waitForSubagent(request)
     requests.push(request)
     const reply = await replyTo(request)
+    if (request.kind === 'agent' && 'text' in reply) finished.add(sessionId)
     if ('status' in reply) return reply
     return { events: (isChat ? chatEvents : messageEvents)(messageFor(reply), usageOf(request)) }
   })

@@ -30,6 +30,13 @@ export async function testDsh(options: DshOptions = {}) {
   return dsh
 }
 
+/** The id of the newest background job: `bash-1` in 0.1, and random in 0.2. */
+export function jobId({ body }) {
+  return JSON.stringify(body.messages)
+    .match(/(?<=background job )bash-\w+/g)
+    .at(-1)
+}
+
 export function bash(command: string) {
   return { tool: 'bash', args: { command, description: 'Run a command' } }
 }

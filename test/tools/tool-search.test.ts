@@ -141,7 +141,11 @@ describe('with an embeddings endpoint', () => {
     expect(described(await search('zebra'))[0]).toBe('forbidden')
     expect(described(await search('forbidden radius'))).toEqual(expect.arrayContaining(['geometry.circle_area']))
     expect(readdirSync(join(runtime.home, 'embeddings'))).toHaveLength(TOOLS.length + 2)
-    expect(texts().find((text) => text.startsWith('han')).match(/字/g).length).toBeLessThan(256)
+    expect(
+      texts()
+        .find((text) => text.startsWith('han'))
+        .match(/字/g).length,
+    ).toBeLessThan(256)
     expect(runtime.warnings()).toEqual([])
   })
 

@@ -72,12 +72,15 @@ function launchOf(dsh: Dsh, setup: HostSetup, model: ScriptedModel, extraRows: o
   }
 }
 
+/** Other providers and the telemetry exporter, which no scenario uses. Loading them takes a third of a start. */
+const UNUSED_ROWS = ['llm-pi-ai', 'session-telemetry-otel']
+
 function driverRows(dsh: Dsh, config: DriverConfig): object[] {
   const source = readFileSync(new URL('./driver.ts', import.meta.url), 'utf8')
   writeFileSync(join(dsh.profileDir, 'driver.mjs'), transformSync(source, { loader: 'ts' }).code)
   const replaced = dsh.profile === 'web' ? [] : ['headless-runner', 'headless-startup']
   return [
-    ...replaced.map((id) => ({ id, disabled: true })),
+    ...[...replaced, ...UNUSED_ROWS].map((id) => ({ id, disabled: true })),
     { insert: [{ id: 'driver', name: './driver.mjs', config }] },
   ]
 }

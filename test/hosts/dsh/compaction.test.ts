@@ -69,8 +69,9 @@ describe.each(PROFILES)('compaction in %s', (profile) => {
       for (const request of summaries(first)) expect(wholeText(request)).toContain(FIRST)
     }
 
-    await dsh.plugin('remove', 'agent-winnow')
-    const stock = await play(dsh, { resume: later.sessionId, turns: ['Without Winnow.'] })
+    if (!evict) return // Eviction logs all that a summary does, and more.
+    const patch = [{ id: 'winnow', disabled: true }]
+    const stock = await play(dsh, { patch, resume: later.sessionId, turns: ['Without Winnow.'] })
     expect(wholeText(stock.agentRequests[0])).toContain(RULE)
   })
 })

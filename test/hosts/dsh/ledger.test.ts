@@ -60,7 +60,7 @@ describe.each(PROFILES)('the ledger in %s', (profile) => {
     const declared = winnow.agentRequests[0].body.tools.map((tool) => tool.function.name)
     expect(JSON.parse(tools.text).declared.sort()).toEqual(declared.sort())
     expect(JSON.parse(tools.text).deferred).toContain('workflow')
-    expect(doctor).toMatchObject({ kind: 'success', text: expect.stringContaining('DSH 0.1.0-rc.8, a tested version') })
+    expect(doctor).toMatchObject({ kind: 'success', text: expect.stringMatching(/DSH 0\.\S+, a tested version/) })
     expect(off.text).toContain('next conversation')
     expect(nonsense.kind).toBe('error')
     expect(winnow.stderr).not.toContain('winnow:')

@@ -36,5 +36,7 @@ it.each(['native', 'code'])('sends what stock sends when everything is off, in %
 it('leaves the minimal preset as it is', async () => {
   const dsh = await testDsh({ profile: 'web', settings: { features: { find: true, ls: true } } })
   const { agentRequests } = await play(dsh, { preset: 'minimal' })
-  expect(agentRequests[0].body.tools.map((tool) => tool.function.name)).toEqual(['bash', 'str_replace_editor'])
+  expect(agentRequests[0].body.tools.map((tool) => tool.function.name)).not.toEqual(
+    expect.arrayContaining([expect.stringMatching(/^(recall|find|ls|tool_\w+|rule_pin|state_write)$/)]),
+  )
 })

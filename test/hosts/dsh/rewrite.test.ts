@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { readFileSync } from 'node:fs'
+import { cpSync, readFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { plugin } from '../../support/defer.js'
@@ -18,7 +18,11 @@ async function repository(options = {}) {
   return dsh
 }
 
-const withPrograms = (dsh, scripts) => ({ PATH: `${standIns(scripts)}${delimiter}${dsh.env.PATH}` })
+/** They lie in the workspace, because bubblewrap hides the rest of the folder for temporary files. */
+function withPrograms(dsh, scripts) {
+  cpSync(standIns(scripts), join(dsh.cwd, '.bin'), { recursive: true })
+  return { PATH: `${join(dsh.cwd, '.bin')}${delimiter}${dsh.env.PATH}` }
+}
 
 describe.each(PROFILES)('rewriting in %s', (profile) => {
   it('comes after policy, which sees only the original, and never touches a call that needs approval', async () => {

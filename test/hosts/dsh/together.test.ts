@@ -1,7 +1,7 @@
 // Deferral, condensing and pins in one conversation, with default settings.
 import { describe, expect, it } from 'vitest'
 import { call, noticesIn, plugin, prefixOf } from '../../support/defer.js'
-import { bash, lastResult, PROFILES, play, testDsh } from '../../support/dsh.js'
+import { bash, jobId, lastResult, PROFILES, play, testDsh } from '../../support/dsh.js'
 import { writeTree } from '../../support/files.js'
 import { LOG_ERROR, recallId, serviceLog } from '../../support/logs.js'
 import { newest, wholeText } from '../../support/memory.js'
@@ -21,8 +21,8 @@ describe.each(PROFILES)('features together in %s', (profile) => {
     const { agentRequests, results } = await play(await installed(profile), {
       steps: [
         { tool: 'bash', args: { ...bash('sleep 30').args, run_in_background: true } },
-        ...Array(3).fill(call('job_output', { job_id: 'bash-1' })),
-        { tool: 'job_kill', args: { job_id: 'bash-1' } },
+        ...Array(3).fill((request) => call('job_output', { job_id: jobId(request) })),
+        (request) => ({ tool: 'job_kill', args: { job_id: jobId(request) } }),
         { tool: 'read', args: wide },
         call('read', wide),
         ok,

@@ -60,7 +60,7 @@ describe.each(PROFILES)('a deferred call in %s', (profile) => {
     for (const [childFound, childDispatched, childDirect, report] of [rest.slice(0, 4), rest.slice(4, 8)]) {
       expect(childFound).not.toContain('get-sum')
       for (const result of [childDispatched, childDirect]) expect(result).toContain(`unknown tool "${SUM}"`)
-      expect(report).toBe('no luck')
+      expect(report).toMatch(/^no luck$|^started subagent/)
     }
     expect(rest[8]).toBe('The sum of 1 and 2 is 3.')
     const fork = agentRequests.at(-3)

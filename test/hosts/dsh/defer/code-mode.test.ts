@@ -2,7 +2,7 @@ import { renderToolsSdk, renderToolsSdkPy } from '@deepseek-ai/dsh-tools'
 import { expect, it } from 'vitest'
 import { namesInSdk, sdkIn } from '../../../../src/hosts/dsh/defer/sdk.js'
 import { call, configure, declaredIn, everythingServer, noticesIn, prefixOf, systemOf } from '../../../support/defer.js'
-import { play, testDsh } from '../../../support/dsh.js'
+import { play, RELEASE, testDsh } from '../../../support/dsh.js'
 
 const program = (code) => ({ tool: 'run_code', args: { code, description: 'Run a program' } })
 
@@ -43,18 +43,22 @@ it.each([
   expect(noticesIn(later.agentRequests[1])).toEqual([expect.stringContaining('mcp__other__*: echo')])
 })
 
-it('trims the list and the SDK where both are sent, and starts afresh when the mode changes', async () => {
-  const dsh = await testDsh()
-  const both = await play(dsh, { env: { DSH_TOOLS_MODE: 'both' }, steps: [call('job_list')] })
-  expect(declaredIn(both.agentRequests[0])).toEqual(expect.arrayContaining(['run_code', 'tool_call']))
-  expect(prefixOf(both.agentRequests[0])).not.toContain('List your background jobs')
-  expect(prefixOf(both.agentRequests[1])).toBe(prefixOf(both.agentRequests[0]))
-  expect(both.results[0]).not.toContain('Error')
-  const native = await play(dsh, { resume: both.sessionId })
-  expect(declaredIn(native.agentRequests[0])).toEqual(
-    declaredIn(both.agentRequests[0]).filter((name) => name !== 'run_code'),
-  )
-})
+// 0.2 has no such mode.
+it.runIf(RELEASE === '0.1')(
+  'trims the list and the SDK where both are sent, and starts afresh when the mode changes',
+  async () => {
+    const dsh = await testDsh()
+    const both = await play(dsh, { env: { DSH_TOOLS_MODE: 'both' }, steps: [call('job_list')] })
+    expect(declaredIn(both.agentRequests[0])).toEqual(expect.arrayContaining(['run_code', 'tool_call']))
+    expect(prefixOf(both.agentRequests[0])).not.toContain('List your background jobs')
+    expect(prefixOf(both.agentRequests[1])).toBe(prefixOf(both.agentRequests[0]))
+    expect(both.results[0]).not.toContain('Error')
+    const native = await play(dsh, { resume: both.sessionId })
+    expect(declaredIn(native.agentRequests[0])).toEqual(
+      declaredIn(both.agentRequests[0]).filter((name) => name !== 'run_code'),
+    )
+  },
+)
 
 it.each([renderToolsSdk, renderToolsSdkPy])("reads the host's SDK section back from a prompt (%#)", (render) => {
   const parameters = { type: 'object', properties: { nested: { type: 'string' } } }

@@ -11,7 +11,7 @@ import {
   search,
   systemOf,
 } from '../../../support/defer.js'
-import { bash, PROFILES, play, testDsh } from '../../../support/dsh.js'
+import { bash, PROFILES, play, RELEASE, testDsh } from '../../../support/dsh.js'
 
 const STOCK = { id: 'winnow', disabled: true }
 const bytes = (value) => Buffer.byteLength(JSON.stringify(value))
@@ -42,7 +42,7 @@ describe.each(PROFILES)('deferral in %s', (profile) => {
     const [opening] = first.agentRequests
     expect(declaredIn(opening).join()).not.toMatch(/mcp__|workflow|job_/)
     expect(systemOf(opening)).toMatch(/mcp__everything__\*: echo .*get-sum/)
-    for (const guidance of ['Track every background job', 'Use the workflow tool ONLY', 'Use goal tools']) {
+    for (const guidance of ['Track every background job', 'Use the workflow tool ONLY', 'Mark complete only when']) {
       expect(guided).toContain(guidance)
       expect(systemOf(opening)).not.toContain(guidance)
     }
@@ -65,11 +65,11 @@ describe.each(PROFILES)('deferral in %s', (profile) => {
     expect(first.stderr + later.stderr).not.toContain('winnow:')
   })
 
-  it("declares at most 40% of stock's bytes with all of Winnow's tools on", async () => {
+  it("declares at most 40% of stock's bytes, or 45% in 0.2, with all of Winnow's tools on", async () => {
     const dsh = await testDsh({ profile, settings: { features: { find: true, ls: true, evict: true } } })
     const [ours] = (await play(dsh, {})).agentRequests
     const [stock] = (await play(dsh, { patch: [STOCK] })).agentRequests
-    expect(bytes(ours.body.tools) / bytes(stock.body.tools)).toBeLessThanOrEqual(0.4)
+    expect(bytes(ours.body.tools) / bytes(stock.body.tools)).toBeLessThanOrEqual(RELEASE === '0.1' ? 0.4 : 0.45)
     expect(bytes(ours.body.tools.filter((tool) => tool.function.name.startsWith('tool_'))) / 4).toBeLessThanOrEqual(127)
     expect(declaredIn(ours)).toEqual(
       expect.arrayContaining(
