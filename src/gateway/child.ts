@@ -3,11 +3,14 @@
 import { type ChildProcess, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync } from 'node:fs'
-import { type JSONRPCMessage, ReadBuffer, serializeMessage, type Transport } from '@modelcontextprotocol/client'
+import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client'
 import { DEFAULT_INHERITED_ENV_VARS } from '@modelcontextprotocol/client/stdio'
 import spawn from 'cross-spawn'
+import { errorMessage } from '../base/text.js'
 import type { Program } from './entry.js'
-import { MAX_MESSAGE_BYTES } from './tool.js'
+import { lineSplitter } from './lines.js'
+import { exactJson } from './numbers.js'
+import { Replies } from './replies.js'
 import { waitAtMost } from './wait.js'
 
 /** How long a server has to end after its stdin closes, and again after SIGTERM. */
@@ -42,7 +45,8 @@ export class ChildTransport implements Transport {
   ending: string | undefined
   private child: ChildProcess | undefined
   private ended: Promise<void> = Promise.resolve()
-  private readonly buffer = new ReadBuffer({ maxBufferSize: MAX_MESSAGE_BYTES })
+  private readonly split = lineSplitter()
+  private readonly replies = new Replies()
 
   constructor(
     private readonly program: Program,
@@ -61,12 +65,14 @@ export class ChildTransport implements Transport {
     this.child = child
     child.stdin?.on('error', () => {}) // The server has ended, and `watch` says how.
     child.stdout?.on('data', (chunk: Buffer) => this.read(chunk))
+    child.stdout?.on('end', () => this.noteSilence())
     this.ended = this.watch(child)
     await once(child, 'spawn')
   }
 
   async send(message: JSONRPCMessage): Promise<void> {
-    this.child?.stdin?.write(serializeMessage(message))
+    this.replies.sent(message)
+    this.child?.stdin?.write(`${exactJson(message)}\n`)
   }
 
   async close(): Promise<void> {
@@ -109,21 +115,21 @@ export class ChildTransport implements Transport {
     }
   }
 
+  /** A server that has closed its output can answer nothing more. Mostly it is about to exit, which says more. */
+  private async noteSilence(): Promise<void> {
+    await waitAtMost(this.ended, GRACE_MS)
+    this.ending ??= 'it closed its output'
+    this.signal('SIGKILL')
+  }
+
   private read(chunk: Buffer): void {
+    let lines: string[] = []
     try {
-      this.buffer.append(chunk)
-    } catch {
-      this.ending = `it sent a message of more than ${MAX_MESSAGE_BYTES >> 20} MB`
+      lines = this.split(chunk)
+    } catch (error) {
+      this.ending = `it sent ${errorMessage(error)}`
       this.signal('SIGKILL')
     }
-    for (;;) {
-      try {
-        const message = this.buffer.readMessage()
-        if (!message) return
-        this.onmessage?.(message)
-      } catch (error) {
-        this.onerror?.(error as Error) // A line of JSON that is no message, such as a log entry.
-      }
-    }
+    for (const message of lines.flatMap((line) => this.replies.read(line))) this.onmessage?.(message)
   }
 }

@@ -18,13 +18,13 @@ import { type CatalogTool, isRecord } from '../catalog/index.js'
 import { ChildTransport } from './child.js'
 import type { Launch } from './entry.js'
 import { httpReason, httpTransport, STREAM_LOST, statusOf } from './http.js'
+import { unwrapped } from './replies.js'
+import { toolResult } from './results.js'
 import type { McpCall } from './tool.js'
 import { waitAtMost } from './wait.js'
 
 const MAX_PAGES = 1000
 const MAX_REASON_CHARS = 300
-/** The longest delay that a timer takes. How long a call may run is for the client to say, by cancelling it. */
-const NO_TIMEOUT_MS = 2 ** 31 - 1
 const PING_MS = 3000
 const GOODBYE_MS = 1000
 
@@ -76,7 +76,7 @@ export class Connection {
   private readonly transport: Transport
 
   constructor({ launch, mode }: Dial, env: NodeJS.ProcessEnv, onChanged: () => void) {
-    this.transport = launch.kind === 'stdio' ? new ChildTransport(launch, env) : httpTransport(launch)
+    this.transport = launch.kind === 'stdio' ? new ChildTransport(launch, env) : httpTransport(launch, env)
     this.client = new Client(
       { name: 'winnow', version: winnowVersion() },
       { versionNegotiation: { mode }, listChanged: { tools: { autoRefresh: false, debounceMs: 0, onChanged } } },
@@ -119,10 +119,15 @@ export class Connection {
     for (let cursor: unknown; seen.size < MAX_PAGES; ) {
       seen.add(cursor)
       const request = { method: 'tools/list', params: cursor === undefined ? {} : { cursor } }
-      const page = await this.client.request(request, toolsPage, { timeout: Math.max(deadline - Date.now(), 1) })
+      const options = { timeout: Math.max(deadline - Date.now(), 1) }
+      const page = await this.client.request(request, toolsPage, options).catch((error) => {
+        // An empty cursor is a cursor, but some servers mean the end by it, and refuse it when it comes back.
+        if (cursor === '' && isAnswer(error)) return { tools: [], nextCursor: undefined }
+        throw error
+      })
       for (const tool of page.tools.flatMap(toolOf)) tools.set(tool.name, tool)
       cursor = page.nextCursor
-      if (cursor == null || cursor === '' || seen.has(cursor)) return [...tools.values()]
+      if (cursor == null || seen.has(cursor)) return [...tools.values()]
     }
     throw new Error(`its list of tools has more than ${MAX_PAGES} pages`)
   }
@@ -137,12 +142,13 @@ export class Connection {
     tool: CatalogTool,
     args: Record<string, unknown>,
     { signal, onProgress }: McpCall,
+    timeout: number,
   ): Promise<CallToolResult> {
     // Given a definition, the SDK never retries. This one has no output schema, so the result comes back unjudged.
-    const options = { toolDefinition: tool as Tool, signal, onprogress: onProgress, timeout: NO_TIMEOUT_MS }
+    const options = { toolDefinition: tool as Tool, signal, onprogress: onProgress, timeout }
     this.calls++
     try {
-      return await this.client.callTool({ name: tool.name, arguments: args }, options)
+      return toolResult(unwrapped(await this.client.callTool({ name: tool.name, arguments: args }, options)))
     } catch (error) {
       if (!signal?.aborted) this.noteFailure(error)
       throw error
@@ -159,9 +165,9 @@ export class Connection {
     if (this.calls === 0) void this.close()
   }
 
-  /** The cause of a failure, as a clause. */
-  reason(error: unknown): string {
-    if (hasCode(error, SdkErrorCode.RequestTimeout)) return 'it did not answer within mcp.startTimeoutSeconds'
+  /** The cause of a failure, as a clause. `limit` names the time limit that applied. */
+  reason(error: unknown, limit = 'mcp.startTimeoutSeconds'): string {
+    if (hasCode(error, SdkErrorCode.RequestTimeout)) return `it did not answer within ${limit}`
     const known = this.transport instanceof ChildTransport ? this.transport.ending : httpReason(error)
     return (!isAnswer(error) && known) || errorMessage(error).replace(/\s+/g, ' ').slice(0, MAX_REASON_CHARS)
   }

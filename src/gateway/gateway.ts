@@ -8,6 +8,7 @@ import type { Access } from './access.js'
 import { catalogOf, type GatewayCatalog } from './catalog.js'
 import { isAnswer } from './connection.js'
 import { readLists } from './lists.js'
+import { markNumbers, rounded } from './numbers.js'
 import { errorResult, reviseResult, textOf } from './results.js'
 import type { ServersFile } from './servers-file.js'
 import { type McpCall, type McpTool, readOnly, textResult } from './tool.js'
@@ -99,8 +100,11 @@ export class Gateway {
     const catalog = this.catalog()
     if (catalog.withheld.some((tool) => tool.name === name || tool.name === `mcp__${name}`))
       throw new Error(`${name} was not run: the user's allow and deny lists forbid it.`)
-    const { tool, arguments: args } = await resolveToolCall(this.runtime, given, catalog)
-    const problem = await checkArguments(tool, args, catalog)
+    // Models also send the arguments as JSON text.
+    const marked = typeof given.arguments === 'string' ? { ...given, arguments: markNumbers(given.arguments) } : given
+    const { tool, arguments: args } = await resolveToolCall(this.runtime, marked, catalog)
+    const plain = rounded(args)
+    const problem = await checkArguments({ ...tool, inputSchema: rounded(tool.inputSchema) }, plain, catalog)
     if (problem) return { ...textResult(this.counted(problem, call)), isError: true }
 
     const result = await tool.upstream.call(tool.ownName, args, call).catch((error) => {
@@ -108,7 +112,7 @@ export class Gateway {
       throw error
     })
     const conversation = this.runtime.conversation(call.conversation)
-    const shown = await reviseResult(conversation, result, { tool: tool.name, args, signal: call.signal })
+    const shown = await reviseResult(conversation, result, { tool: tool.name, args: plain, signal: call.signal })
     const schema = result.isError && schemaForError(textOf(result), tool, catalog)
     return schema
       ? { ...shown, content: [...shown.content, { type: 'text', text: this.counted(schema, call) }] }

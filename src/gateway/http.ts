@@ -6,6 +6,7 @@ import {
   type Transport,
 } from '@modelcontextprotocol/client'
 import type { Endpoint } from './entry.js'
+import { fetchFor } from './fetch.js'
 
 /** The message of the error that stands in for an answer that will never come. */
 export const STREAM_LOST = 'the connection was lost'
@@ -20,8 +21,9 @@ class WatchedTransport extends StreamableHTTPClientTransport {
   }
 }
 
-export function httpTransport({ kind, url, headers }: Endpoint): Transport {
-  const options = { requestInit: { headers } }
+export function httpTransport(endpoint: Endpoint, env: NodeJS.ProcessEnv): Transport {
+  const { kind, url, headers } = endpoint
+  const options = { requestInit: { headers }, fetch: fetchFor(endpoint, env) }
   return kind === 'sse' ? new SSEClientTransport(new URL(url), options) : new WatchedTransport(new URL(url), options)
 }
 
@@ -36,6 +38,7 @@ export function httpReason(error: unknown): string | undefined {
   const status = statusOf(error)
   if (status === 401 || status === 403)
     return `it answered HTTP ${status}. Check its "headers"; the gateway does not sign in with OAuth`
+  if (status === 407) return 'the proxy answered HTTP 407. Give its user and password in the proxy variable'
   if (status) return `it answered HTTP ${status}`
   for (let cause = error; cause instanceof Error; cause = cause.cause) {
     const { code } = cause as NodeJS.ErrnoException

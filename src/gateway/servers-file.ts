@@ -1,8 +1,9 @@
 import { existsSync, realpathSync } from 'node:fs'
 import { resolve } from 'node:path'
+import { parse as parseToml, TomlError } from 'smol-toml'
 import { errorMessage } from '../base/text.js'
 import { isRecord } from '../catalog/index.js'
-import { parseConfigFile } from '../config/file.js'
+import { type ParsedFile, parseConfigFile, readConfigFile } from '../config/file.js'
 import { expandHome } from '../config/home.js'
 import { type Access, accessIn, isListKey } from './access.js'
 import { isDisabled, isWinnowItself, type Launch, launchOf } from './entry.js'
@@ -27,6 +28,9 @@ export interface ServersFile {
   skipped: { name: string; reason: string }[]
   /** The lists that apply to every server. */
   access: Access[]
+  /** The variables that its entries refer to, set or not, and the files from which they take keys. */
+  variables: Set<string>
+  secrets: Set<string>
 }
 
 type Tree = Record<string, unknown>
@@ -59,6 +63,7 @@ function readEntries(
   repeated: string[][],
   around: Surroundings,
 ): void {
+  const { path, variables, secrets } = file
   for (const [name, entry] of entries) {
     try {
       // JSON has no comments, so some people write them as keys.
@@ -69,21 +74,37 @@ function readEntries(
         file.skipped.push({ name, reason })
         continue
       }
-      const twice = repeated.find((path) => path.at(-1) === name || (path.at(-2) === name && isListKey(path.at(-1)!)))
+      const twice = repeated.find((keys) => keys.at(-1) === name || (keys.at(-2) === name && isListKey(keys.at(-1)!)))
       if (twice) throw new Error(`"${twice.at(-1)}" is given twice`)
       const id = idOf(name)
       const namesake = file.servers.find((server) => server.id === id)
       if (namesake) throw new Error(`its tools would have the same names as those of "${namesake.name}". Rename it`)
-      file.servers.push({ name, id, access: accessIn(entry), launch: launchOf(entry, around) })
+      file.servers.push({
+        name,
+        id,
+        access: accessIn(entry),
+        launch: launchOf(entry, { ...around, path, variables, secrets }),
+      })
     } catch (error) {
       file.broken.push({ name, reason: errorMessage(error) })
     }
   }
 }
 
+/** Codex's `config.toml`. TOML has no repeated keys to look for, so there is no text. */
+function parseTomlFile(path: string): ParsedFile {
+  try {
+    return { text: '', value: parseToml(readConfigFile(path).text) }
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error
+    // The error's own message quotes the line, which may hold a key.
+    return { text: '', value: undefined, fault: `line ${error.line}, column ${error.column}: it is not valid TOML` }
+  }
+}
+
 function read(path: string, around: Surroundings): ServersFile {
   if (!existsSync(path)) throw new Error('there is no such file')
-  const { text, value = {}, fault } = parseConfigFile(path)
+  const { text, value = {}, fault } = /\.toml$/i.test(path) ? parseTomlFile(path) : parseConfigFile(path)
   // What could be read is not used: the part that was lost may have been a deny list.
   if (fault) throw new Error(fault)
   if (!isRecord(value)) throw new Error('it must hold an object with "mcpServers"')
@@ -95,7 +116,15 @@ function read(path: string, around: Surroundings): ServersFile {
   const misplaced = entries.find(([key, entry]) => isListKey(key) && !isRecord(entry))
   if (misplaced) throw new Error(`"${misplaced[0]}" is among the servers. Move it up beside "mcpServers"`)
   const access = accessIn(Object.fromEntries(Object.entries(value).filter(([, item]) => !looksLikeEntry(item))))
-  const file: ServersFile = { path: realpathSync(path), servers: [], broken: [], skipped: [], access }
+  const file: ServersFile = {
+    path: realpathSync(path),
+    servers: [],
+    broken: [],
+    skipped: [],
+    access,
+    variables: new Set(),
+    secrets: new Set(),
+  }
   readEntries(file, entries, repeated, around)
   return file
 }
@@ -108,4 +137,9 @@ export function readServersFile(given: string, around: Surroundings): ServersFil
   } catch (cause) {
     throw new Error(`${path}: ${errorMessage(cause)}.`, { cause })
   }
+}
+
+/** The variables that a servers file refers to. Codex and Gemini CLI pass a server only those that they are told of. */
+export function variablesUsed(path: string): string[] {
+  return [...readServersFile(path, { env: process.env, folder: process.cwd() }).variables]
 }

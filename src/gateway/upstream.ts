@@ -64,11 +64,13 @@ export class Upstream {
       const reason = this.failure?.reason ?? 'it has just ended'
       throw new Error(`${ownName} was not run, because the server "${entry.name}" is unavailable: ${reason}.`)
     }
+    const seconds = this.runtime.settings().mcp.callTimeoutSeconds
     try {
-      return await connection.call(tool, args, call)
+      return await connection.call(tool, args, call, seconds * 1000)
     } catch (cause) {
       if (isAnswer(cause) || call.signal?.aborted) throw cause
-      const what = `The server "${entry.name}" failed during the call: ${connection.reason(cause)}.`
+      const reason = connection.reason(cause, `mcp.callTimeoutSeconds (${seconds})`)
+      const what = `The server "${entry.name}" failed during the call: ${reason}.`
       const next = connection.usable ? '' : ' The next call reconnects.'
       throw new Error(`${what} The call was not repeated, and may or may not have taken effect.${next}`, { cause })
     }

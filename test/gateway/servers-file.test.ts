@@ -2,10 +2,10 @@ import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { isPermitted } from '../../src/gateway/access.js'
-import { readServersFile } from '../../src/gateway/servers-file.js'
+import { readServersFile, variablesUsed } from '../../src/gateway/servers-file.js'
 import { tempDir } from '../support/files.js'
 
-const folder = tempDir({ 'keys.env': '\uFEFFA=from file\r\nB=2\r\n' })
+const folder = tempDir({ 'keys.env': '\uFEFFA=from file\r\nB=2\r\n', token: 'filed\n' })
 
 function read(content) {
   const bytes = typeof content === 'string' || Buffer.isBuffer(content) ? content : JSON.stringify(content)
@@ -65,7 +65,59 @@ test('fills in variables, paths and env files', () => {
   ])
 })
 
+test("takes credentials in other clients' spellings", () => {
+  const url = 'https://example.com/mcp?$select=a'
+  const { servers, secrets } = read({
+    mcpServers: {
+      codex: {
+        url,
+        bearer_token_env_var: 'KEY',
+        http_headers: { authorization: 'older', 'X-Team': 'blue' },
+        env_http_headers: { 'X-Key': 'KEY', 'X-Absent': 'UNSET' },
+      },
+      opencode: { type: 'remote', url, headers: { A: 'Bearer {env:KEY}', B: `{file:${folder}/token}` } },
+      gemini: { httpUrl: url, headers: { A: 'Bearer $KEY', B: 'pa$KEY', C: '$2b$10$salt' } },
+      program: {
+        command: 'sh',
+        args: ['-c', 'run $KEY', '{env:KEY}'],
+        env: { A: '$KEY' },
+        env_vars: ['KEY', { name: 'UNSET' }],
+      },
+    },
+  })
+  expect(servers.map(({ launch }) => launch)).toEqual([
+    { kind: 'http', url, headers: { Authorization: 'Bearer k$&', 'X-Team': 'blue', 'X-Key': 'k$&' } },
+    { kind: 'http', url, headers: { A: 'Bearer k$&', B: 'filed' } },
+    { kind: 'http', url, headers: { A: 'Bearer k$&', B: 'pa$KEY', C: '$2b$10$salt' } },
+    {
+      kind: 'stdio',
+      command: 'sh',
+      args: ['-c', 'run $KEY', 'k$&'],
+      env: { A: 'k$&', KEY: 'k$&' },
+      cwd: process.cwd(),
+    },
+  ])
+  expect([...secrets]).toEqual([join(folder, 'token')])
+})
+
+test("reads Codex's and Gemini CLI's own files, and names the variables that they use", () => {
+  const home = tempDir({
+    'config.toml': 'model = "m"\n[mcp_servers.web]\nurl = "https://${HOST}/"\nbearer_token_env_var = "KEY"\n',
+    'broken.toml': '[mcp_servers.web]\nurl = s3cret',
+    '.gemini/settings.json': '{"mcpServers": {"db": {"command": "db", "args": ["--key=$KEY"]}}}',
+  })
+  const launch = (file) => readServersFile(join(home, file), { env: { KEY: 'k', HOST: 'h' }, folder }).servers[0].launch
+  expect(launch('config.toml')).toEqual({ kind: 'http', url: 'https://h/', headers: { Authorization: 'Bearer k' } })
+  expect(launch('.gemini/settings.json')).toMatchObject({ args: ['--key=k'] })
+  expect(() => launch('broken.toml')).toThrow(/broken.toml: line 2, column 7: it is not valid TOML\.$/)
+  expect(variablesUsed(join(home, 'config.toml'))).toEqual(['HOST', 'KEY'])
+})
+
 test.each([
+  [{ url: 'https://example.com', bearer_token_env_var: 'UNSET' }, /UNSET is not set/],
+  [{ url: 'https://example.com', headers: { A: 'Bearer $UNSET' } }, /UNSET is not set/],
+  [{ url: '{env:UNSET}' }, /UNSET is not set/],
+  [{ command: 'a', env: { A: '{file:absent}' } }, /does not exist/],
   [null, /must be an object/],
   [{}, /no "command" and no "url"/],
   [{ command: 'a', args: '-y s3cret' }, /"args" must be a list/],

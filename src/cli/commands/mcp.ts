@@ -19,7 +19,7 @@ run with tool_call, and their large results are condensed.
   --root FOLDER         The folder to serve (default: the working folder)
   --remote PLACE        ${REMOTE_HELP}
   --deny GLOB           Hide these files too (repeatable)
-  --servers FILE        A JSON file with "mcpServers"
+  --servers FILE        A JSON file with "mcpServers", or Codex's config.toml
   --allow-tool PATTERN  Offer only these of their tools, such as github__get_* (repeatable)
   --deny-tool PATTERN   Never offer these (repeatable)
   --check               Start the servers, print their tools and exit: 1 if any failed
@@ -60,8 +60,7 @@ function rootOf({ root = '.' }: Flags): string {
 
 /** Winnow's home holds every stored original, and a servers file holds keys. Either may lie under the root. */
 function filesOf(runtime: Runtime, root: string, { remote, deny = [] }: Flags, file?: ServersFile): Files {
-  const envFiles = file?.servers.flatMap(({ launch }) => (launch.kind === 'stdio' && launch.envFile) || []) ?? []
-  const privatePaths = [runtime.home, ...(file ? [file.path] : []), ...envFiles]
+  const privatePaths = [runtime.home, ...(file ? [file.path, ...file.secrets] : [])]
   return openFiles(runtime, {
     deny,
     local: remote ? undefined : { root, privatePaths },

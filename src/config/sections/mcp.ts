@@ -18,4 +18,6 @@ export const mcpSettings = z.strictObject({
   ...mcpLists,
   /** How long a server behind the gateway may take to start, and to list its tools. */
   startTimeoutSeconds: z._default(z.int().check(z.positive(), z.lte(3600)), 60),
+  /** How long one of its tools may take. At most a week. */
+  callTimeoutSeconds: z._default(z.int().check(z.positive(), z.lte(604_800)), 3600),
 })

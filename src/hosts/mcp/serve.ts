@@ -1,9 +1,9 @@
 import { Console } from 'node:console'
 import { randomUUID } from 'node:crypto'
-import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio'
+import { serveStdio } from '@modelcontextprotocol/server/stdio'
 import type { Runtime } from '../../conversation/runtime.js'
 import type { Gateway } from '../../gateway/gateway.js'
-import { MAX_MESSAGE_BYTES, readOnly } from '../../gateway/tool.js'
+import { readOnly } from '../../gateway/tool.js'
 import { estimateTokens } from '../../tokens/estimate.js'
 import { findTool } from '../../tools/find.js'
 import { grepTool } from '../../tools/grep.js'
@@ -11,6 +11,7 @@ import { lsTool } from '../../tools/ls.js'
 import { recallTool } from '../../tools/recall.js'
 import type { Files } from './files.js'
 import { createServer, type ServerSpec } from './server.js'
+import { ClientTransport } from './stdio.js'
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 /** How long the process may outlive its client. The SDK's client sends SIGKILL after four seconds. */
@@ -49,7 +50,7 @@ export async function serve(runtime: Runtime, served: Served): Promise<void> {
   globalThis.console = new Console(process.stderr)
   process.stderr.on('error', () => {}) // A client may close the log, and still expects answers.
   const spec = specOf(runtime, served)
-  const transport = new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: MAX_MESSAGE_BYTES })
+  const transport = new ClientTransport()
   const onerror = (error: Error): void => runtime.warn('a message from the client could not be handled', error)
   const connection = serveStdio(() => createServer(spec), { transport, onerror })
 

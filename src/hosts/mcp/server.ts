@@ -11,6 +11,7 @@ import {
 import { winnowVersion } from '../../base/package.js'
 import { errorMessage } from '../../base/text.js'
 import { type McpCall, type McpTool, textResult } from '../../gateway/tool.js'
+import { sealed } from './stdio.js'
 
 export interface ServerSpec {
   tools: McpTool[]
@@ -46,7 +47,7 @@ export function createServer({ tools, instructions, conversation, onListed }: Se
     }
     try {
       const call = { conversation, signal: context.mcpReq.signal, onProgress: progressOf(context) }
-      return server.projectCallToolResult(await tool.run(params.arguments ?? {}, call), undefined)
+      return sealed(server.projectCallToolResult(await tool.run(params.arguments ?? {}, call), undefined))
     } catch (error) {
       return { ...textResult(errorMessage(error)), isError: true }
     }
