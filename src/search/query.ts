@@ -1,5 +1,6 @@
 // Checks what callers pass, since many are programs without types or models, and fills in the defaults.
 import { SearchError } from './errors.js'
+import type { Context } from './results/context.js'
 import { Filter, type Selection } from './select/filter.js'
 import { compileGlobList } from './select/rules.js'
 import type { GlobQuery, GrepQuery, LocalOptions, Query } from './types.js'
@@ -19,7 +20,7 @@ export interface CheckedGrep extends CheckedQuery {
   /** What `compilePattern` takes. */
   pattern: Pick<GrepQuery, 'pattern' | 'literal' | 'word' | 'ignoreCase' | 'smartCase'>
   /** Undefined if no context was asked for. */
-  context: { before: number; after: number } | undefined
+  context: Context | undefined
   countByFile: boolean
   rawLines: boolean
 }
@@ -87,6 +88,7 @@ export function checkGrep(query: GrepQuery, deny: string[], defaultLimit = DEFAU
   const context = {
     before: checkCount('before', query.before, around),
     after: checkCount('after', query.after, around),
+    once: checkFlag('contextOnce', query.contextOnce),
   }
   const picked = { globs: checkStrings('globs', query.globs), types: checkStrings('types', query.types), deny }
   return {

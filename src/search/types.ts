@@ -26,6 +26,11 @@ export interface GrepQuery extends Query {
   context?: number
   before?: number
   after?: number
+  /**
+   * For printing: no line is returned twice. A match's `after` ends at the next match that is returned, and its
+   * `before` leaves out what the match above it has.
+   */
+  contextOnce?: boolean
   /** Also return `files`. */
   countByFile?: boolean
   /** For printing exact bytes: lines then hold one character a byte (latin1), and keep a `\r` before the `\n`. */

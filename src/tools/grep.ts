@@ -29,25 +29,17 @@ function shorten(line: string): string {
   return `${head.isWellFormed() ? head : head.slice(0, -1)}... [truncated]`
 }
 
-/** Each line once, however many matches it is near. A match past the limit is shown as context. */
+/** A match past the limit is shown as context. */
 function render(matches: Match[], shown: Scope['shown']): { lines: string[]; linesCut?: string } {
-  const lines: string[] = []
   let isCut = false
-  let printed = 0
-  matches.forEach(({ path, lineNumber, line, before = [], after = [] }, index) => {
-    const print = (number: number, text: string, mark: string): void => {
-      isCut ||= text.length > MAX_LINE_LENGTH
-      lines.push(`${shown(path)}${mark}${number}${mark} ${text.length > MAX_LINE_LENGTH ? shorten(text) : text}`)
-      printed = number
-    }
-    if (matches[index - 1]?.path !== path) printed = 0
-    const next = matches[index + 1]
-    const first = lineNumber - before.length
-    const last = Math.min(lineNumber + after.length, next?.path === path ? next.lineNumber - 1 : Infinity)
-    for (let at = Math.max(first, printed + 1); at < lineNumber; at++) print(at, before[at - first]!, '-')
-    print(lineNumber, line, ':')
-    for (let at = lineNumber + 1; at <= last; at++) print(at, after[at - lineNumber - 1]!, '-')
-  })
+  const lines = matches.flatMap(({ path, lineNumber, line, before = [], after = [] }) =>
+    [...before, line, ...after].map((text, index) => {
+      const mark = index === before.length ? ':' : '-'
+      const isLong = text.length > MAX_LINE_LENGTH
+      isCut ||= isLong
+      return `${shown(path)}${mark}${lineNumber - before.length + index}${mark} ${isLong ? shorten(text) : text}`
+    }),
+  )
   return { lines, linesCut: isCut ? LINES_CUT : undefined }
 }
 
@@ -82,6 +74,7 @@ const GREP: SearchToolDefinition = {
       ignoreCase: flagArgument(args, 'ignoreCase'),
       literal: flagArgument(args, 'literal'),
       context: countArgument(args, 'context', 0, 0),
+      contextOnce: true,
       hidden: true,
       countByFile: true,
       limit: Math.min(limit, MAX_SHOWN),

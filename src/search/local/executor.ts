@@ -1,7 +1,7 @@
 import { lstatSync } from 'node:fs'
 import { SearchError } from '../errors.js'
 import { BatchWriter } from '../results/batch.js'
-import { Scanner } from '../scan/scanner.js'
+import { Overdue, Scanner } from '../scan/scanner.js'
 import type { BytePath } from '../select/byte-path.js'
 import { PassedOverLog } from '../select/passed-over.js'
 import { Backlog } from './backlog.js'
@@ -39,7 +39,9 @@ export class Executor {
     this.scanner.begin(job.action.program, { ...job.action.context, abort: job.control })
   }
 
-  run(work: Work, keep: number, note: (note: WorkNote) => void): WorkDone {
+  /** After `maxMs` it stops even in the middle of a file, which it then leaves to another thread. */
+  run(work: Work, keep: number, note: (note: WorkNote) => void, maxMs = Infinity): WorkDone {
+    this.scanner.deadline = performance.now() + maxMs
     this.keep = keep
     this.sendPart = work.flood ? () => this.sendFloodPart(work.entries, note) : undefined
     const backlog = new Backlog(work)
@@ -53,7 +55,7 @@ export class Executor {
     }
   }
 
-  /** Returns the flood that ended the slice, if one did. */
+  /** Returns the file that was put off, if one was. */
   private runSlice(backlog: Backlog, passedOver: PassedOverLog, note: (note: WorkNote) => void): Work[] {
     const { stack } = backlog
     const { control } = this.job
@@ -73,8 +75,9 @@ export class Executor {
         else this.visitFile(path, shortcut)
       } catch (error) {
         this.writer.dropFile()
-        if (error instanceof Flood)
-          return [{ entries: path, shortcuts: shortcut === undefined ? undefined : [shortcut], flood: true }]
+        const flood = error instanceof Flood
+        if (flood || error instanceof Overdue)
+          return [{ entries: path, shortcuts: shortcut === undefined ? undefined : [shortcut], flood }]
         this.skip(path, error)
       }
     }

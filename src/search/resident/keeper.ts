@@ -16,6 +16,8 @@ import { type OpenWatch, Watcher } from './watcher.js'
 
 /** A search that costs less is done here, which is quicker than waking other threads. */
 const MAX_COST_HERE = 6_000_000
+/** The cost says nothing of the pattern, and a slow one must not hold up the queries behind it. */
+const MAX_MS_HERE = 10
 
 /** Fewer paths are quicker to send than the table that they come from, which changes with every new file. */
 const MIN_TABLE_ROWS = 500
@@ -98,7 +100,7 @@ export class Keeper {
     if (works.length !== 1 || cost > MAX_COST_HERE)
       return { batch: withNotes(emptyBatch(), choice), rest: this.planMemory.share(job.control, works), plan }
     this.executor.begin({ ...job, plan })
-    const { batch, rest } = this.executor.run(works[0]!, keep, () => {})
+    const { batch, rest } = this.executor.run(works[0]!, keep, () => {}, MAX_MS_HERE)
     return { batch: withNotes(batch, choice), rest, plan: rest.length > 0 ? plan : undefined }
   }
 

@@ -1,54 +1,15 @@
 import type { CheckedGrep } from '../query.js'
 import { type BytePath, fromBytePath } from '../select/byte-path.js'
-import type { GrepResult, Match } from '../types.js'
+import type { GrepResult } from '../types.js'
 import type { Batch } from './batch.js'
+import { ContextCollector } from './context.js'
 import { WalkNotes } from './notes.js'
-
-/** Gives matches their neighbours, from the lines of one file in order. A neighbour may itself be a match. */
-class Neighbours {
-  private recent: string[] = []
-  private lastNumber = 0
-  /** Matches that may get more lines after them, the oldest from `firstOpen` on. */
-  private open: Match[] = []
-  private firstOpen = 0
-
-  constructor(
-    private readonly before: number,
-    private readonly after: number,
-  ) {}
-
-  /** Moves matches to `done` once they have all their lines. */
-  add(line: string, lineNumber: number, match: Match | undefined, done: Match[]): void {
-    const { before, after } = this
-    if (lineNumber !== this.lastNumber + 1) this.finish(done)
-    this.lastNumber = lineNumber
-    for (let i = this.firstOpen; i < this.open.length; i++) this.open[i]!.after!.push(line)
-    if (match) {
-      match.before = this.recent.slice(Math.max(0, this.recent.length - before))
-      match.after = []
-      this.open.push(match)
-    }
-    while (this.open[this.firstOpen]?.after?.length === after) done.push(this.open[this.firstOpen++]!)
-    if (this.firstOpen * 2 > this.open.length) {
-      this.open = this.open.slice(this.firstOpen)
-      this.firstOpen = 0
-    }
-    if (this.recent.push(line) > 2 * before + 16) this.recent = this.recent.slice(this.recent.length - before)
-  }
-
-  finish(done: Match[]): void {
-    for (let i = this.firstOpen; i < this.open.length; i++) done.push(this.open[i]!)
-    this.open = []
-    this.firstOpen = 0
-    this.recent = []
-  }
-}
 
 /** Turns the batches of one grep, in order, into its result: whole, or in parts as they come. */
 export class MatchAssembler {
   private part: GrepResult
   private readonly notes: WalkNotes
-  private readonly neighbours: Neighbours | undefined
+  private readonly context: ContextCollector | undefined
   /** The matches in finished files, and those whose lines have come from the current one. */
   private total = 0
   private seenInFile = 0
@@ -60,7 +21,7 @@ export class MatchAssembler {
   ) {
     this.part = this.newPart()
     this.notes = new WalkNotes(label)
-    this.neighbours = query.context && new Neighbours(query.context.before, query.context.after)
+    this.context = query.context && new ContextCollector(query.context)
   }
 
   add(batch: Batch): void {
@@ -82,7 +43,7 @@ export class MatchAssembler {
       this.addLines(path, texts, batch.lines, from, to)
       from = to
       if (batch.unfinished && file === paths.length - 2) break
-      this.neighbours?.finish(part.matches)
+      this.context?.finish(part.matches)
       if (count > 0) part.files?.push({ path, count })
       this.total += count
       this.seenInFile = 0
@@ -97,7 +58,7 @@ export class MatchAssembler {
   }
 
   private addLines(path: string, texts: string[], numbers: number[], from: number, to: number): void {
-    const { neighbours } = this
+    const { context } = this
     const { matches } = this.part
     const first = this.query.offset - this.total
     const end = first + this.query.limit
@@ -106,7 +67,7 @@ export class MatchAssembler {
       const line = texts[i]!
       const wanted = lineNumber > 0 && this.seenInFile++ >= first && this.seenInFile <= end
       const match = wanted ? { path, lineNumber, line } : undefined
-      if (neighbours) neighbours.add(line, Math.abs(lineNumber), match, matches)
+      if (context) context.add(line, Math.abs(lineNumber), match, matches)
       else if (match) matches.push(match)
     }
   }

@@ -36,8 +36,17 @@ const STRETCH_BYTES = 1 << 18
 /** WASM memory cannot shrink, so a kernel that a long line has grown beyond this is dropped. */
 const MAX_IDLE_BYTES = 32 << 20
 
+/** The clock is read at every so many checks for an abort, which come at least once a stretch or a new DFA state. */
+const CHECKS_PER_CLOCK = 64
+
+/** A scan has run past the scanner's `deadline`. */
+export class Overdue extends Error {}
+
 /** Searches files and blocks of text for matching lines. It is synchronous, and one serves a thread for good. */
 export class Scanner {
+  /** After this `performance.now()`, scans throw `Overdue`. */
+  deadline = Infinity
+  private checks = 0
   private kernel: Kernel
   private finder: LineFinder | undefined
   private context: Context = { before: 0, after: 0 }
@@ -152,6 +161,9 @@ export class Scanner {
 
   private readonly checkAbort = (): void => {
     if (this.abort && Atomics.load(this.abort, 0) !== 0) throw new SearchError('ABORTED', 'The search was aborted.')
+    if (++this.checks < CHECKS_PER_CLOCK) return
+    this.checks = 0
+    if (performance.now() > this.deadline) throw new Overdue()
   }
 }
 

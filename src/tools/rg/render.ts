@@ -40,13 +40,13 @@ function firstOfFile(most: number): (match: Match) => boolean {
 }
 
 /** For `flatMap`: the same, and the matches in the context below the last, which bring no further context. */
-function shownMatches(most: number): (match: Match) => Match | [] {
+function shownMatches(most: number, linesAfter: number): (match: Match) => Match | [] {
   const isWanted = firstOfFile(most)
   let lastLine = 0
   return (match) => {
     const { lineNumber, after = [] } = match
     if (!isWanted(match)) return lineNumber > lastLine ? [] : { ...match, after: after.slice(0, lastLine - lineNumber) }
-    lastLine = lineNumber + after.length
+    lastLine = lineNumber + linesAfter
     return match
   }
 }
@@ -57,7 +57,7 @@ function linesRenderer(options: RgOptions, layout: Layout): Renderer {
   const holdsNul = ({ before = [], line, after = [] }: Match): boolean => [before, line, after].join().includes('\0')
   return {
     target() {
-      const shown = shownMatches(options.maxCount)
+      const shown = shownMatches(options.maxCount, options.query.after ?? options.query.context ?? 0)
       let stopped = false
       return ({ matches: all, binaryAt }) => {
         if (stopped) return ''

@@ -24,7 +24,7 @@ async function* answer(workspace: Workspace, options: RgOptions, path: string | 
     yield { matches: [], total, skipped, searchedAny: true, files: paths.map((file) => ({ path: file, count: 0 })) }
     return
   }
-  const shape = needsLines(options) ? { rawLines: mode !== 'json' } : { limit: 0 }
+  const shape = needsLines(options) ? { rawLines: mode !== 'json', contextOnce: mode !== 'json' } : { limit: 0 }
   yield* workspace.grepStream({ ...query, ...shape, countByFile: mode !== 'lines' && mode !== 'json', path })
 }
 

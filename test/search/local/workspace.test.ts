@@ -1,11 +1,13 @@
 import { execFileSync } from 'node:child_process'
 import { mkdirSync, readdirSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { setTimeout } from 'node:timers/promises'
 import { describe, expect, test } from 'vitest'
 import { openWorkspace } from '../../../src/search/index.js'
 import { writeTree } from '../../support/files.js'
 import { assertLikeRipgrep } from '../../support/ripgrep.js'
 import { inScratch, openAll } from '../../support/search-cases.js'
+import { Dice } from '../../support/search-trees.js'
 
 const linuxTest = test.runIf(process.platform === 'linux')
 const codeOf = (answer: Promise<unknown>) =>
@@ -289,3 +291,54 @@ test('under Bun, whose watcher reports changes late, every query scans', () =>
       delete process.versions.bun
     }
   }))
+
+describe('a huge context', () => {
+  const LINES = 30_000
+
+  test('costs only the lines, though every match has all of them', () =>
+    inScratch(async (root, open) => {
+      writeTree(root, { a: Array.from({ length: LINES }, (_, i) => `hit ${i}\n`).join('') })
+      const workspace = await open(root, { index: false })
+      const query = { pattern: 'hit', context: 99_999, limit: Infinity }
+      const used = process.memoryUsage().heapUsed
+      const { matches } = await workspace.grep(query)
+      // Copies would take 7 GB.
+      expect(process.memoryUsage().heapUsed - used).toBeLessThan(300e6)
+      const { before, after } = structuredClone(matches[100])
+      expect([before.length, before[99], after.length, after[0]]).toEqual([100, 'hit 99', LINES - 101, 'hit 101'])
+
+      const once = await workspace.grep({ ...query, pattern: '000$', contextOnce: true })
+      expect(once.matches.flatMap(({ before, line, after }) => [...before, line, ...after])).toEqual(
+        matches.map(({ line }) => line),
+      )
+    }))
+
+  test.each([3, 70, 200])("of %i lines is ripgrep's", (context) =>
+    inScratch(async (root, open) => {
+      writeTree(root, {
+        a: Array.from({ length: 2000 }, (_, i) => (i % 900 < 500 && i % 7 ? `${i}\n` : '-\n')).join(''),
+      })
+      await assertLikeRipgrep([await open(root, { index: false })], 'grep', {
+        pattern: '\\d',
+        context,
+        limit: Infinity,
+      })
+    }),
+  )
+})
+
+test.each([{}, { index: false }])('a slow pattern does not hold up a cheap query, with %j', (options) =>
+  inScratch(async (root, open) => {
+    const dice = new Dice(1)
+    const letters = () => dice.some(400_000, 400_000, () => String.fromCharCode(97 + dice.below(26))).join('')
+    writeTree(root, { 'slow/a': letters(), 'slow/b': letters(), 'cheap/c': 'needle 1' })
+    const workspace = await open(root, options)
+    const controller = new AbortController()
+    const slowly = (path) => workspace.grep({ pattern: '[a-m].{1500}[n-z]{9}$', path, signal: controller.signal })
+    const slow = Promise.race(['slow/a', 'slow/b', 'slow'].map((path) => codeOf(slowly(path))))
+    await setTimeout(300)
+    expect((await workspace.grep({ pattern: 'needle \\d', path: 'cheap' })).total).toBe(1)
+    controller.abort()
+    expect(await slow).toBe('ABORTED')
+  }),
+)
