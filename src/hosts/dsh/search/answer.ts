@@ -33,11 +33,13 @@ export interface Answer {
 /** The most that is kept of a full result. The host's own limit on a command's output is the same. */
 export const MAX_FULL_CHARS = 64 * 2 ** 20
 
-/** How many results the tool shows, which its description states. If it does not, the host gets them all. */
-export function pageSize({ tool, forProgram }: SearchCall): number {
-  return forProgram
-    ? Infinity
-    : Number(/returns the first (\d+) (matches|paths)/i.exec(tool.description)?.[1] ?? Infinity)
+/**
+ * How many results the tool shows, which its description states: "the first N" until DSH 0.1.7, then "up to N". If it
+ * does not say, or if the host samples its page from all the results, the host gets them all.
+ */
+export function pageSize({ tool, forProgram }: Pick<SearchCall, 'tool' | 'forProgram'>): number {
+  if (forProgram || /\bsampl/i.test(tool.description)) return Infinity
+  return Number(/returns (?:the first|up to) (\d+) (?:matches|paths)/i.exec(tool.description)?.[1] ?? Infinity)
 }
 
 /** The host's `grep` has no switch for hidden or ignored files, but it searches any path that is named. */
