@@ -1,9 +1,11 @@
 // Checks what callers pass, since many are programs without types or models, and fills in the defaults.
 import { SearchError } from './errors.js'
+import { PATTERN_FLAGS, type PatternOptions } from './pattern/compile.js'
 import type { Context } from './results/context.js'
 import { Filter, type Selection } from './select/filter.js'
 import { compileGlobList } from './select/rules.js'
-import type { GlobQuery, GrepQuery, LocalOptions, Query } from './types.js'
+import type { Boundary } from './tree/place.js'
+import type { GlobQuery, GrepQuery, LocalOptions } from './types.js'
 
 const DEFAULT_LIMIT = 250
 
@@ -18,11 +20,12 @@ export interface CheckedQuery {
 
 export interface CheckedGrep extends CheckedQuery {
   /** What `compilePattern` takes. */
-  pattern: Pick<GrepQuery, 'pattern' | 'literal' | 'word' | 'ignoreCase' | 'smartCase'>
+  pattern: PatternOptions
   /** Undefined if no context was asked for. */
   context: Context | undefined
   countByFile: boolean
   rawLines: boolean
+  lineFeeds: boolean
 }
 
 export interface CheckedGlob extends CheckedQuery {
@@ -58,14 +61,27 @@ function checkStrings(name: string, value: unknown): string[] {
     : refuse(name, 'a string or a list of strings', value)
 }
 
-function checkQuery(query: Query, picked: Omit<Selection, 'hidden' | 'noIgnore'>, defaultLimit: number): CheckedQuery {
+function checkQuery(
+  query: GrepQuery | GlobQuery,
+  globs: string[],
+  { deny, allowOutsideRoot }: Boundary,
+  defaultLimit: number,
+): CheckedQuery {
   const { path, signal } = query
   if (path != null && typeof path !== 'string') refuse('path', 'a string', path)
   if (signal != null && typeof signal.addEventListener !== 'function') refuse('signal', 'an AbortSignal', signal)
   const selection = {
-    ...picked,
+    globs: [...globs, ...checkStrings('globs', query.globs)],
+    types: checkStrings('types', query.types),
+    deny,
     hidden: checkFlag('hidden', query.hidden),
     noIgnore: checkFlag('noIgnore', query.noIgnore),
+    maxDepth: checkCount('maxDepth', query.maxDepth, Infinity),
+    follow: checkFlag('follow', query.follow),
+  }
+  if (selection.follow && (!allowOutsideRoot || deny.length > 0)) {
+    const why = 'A symlink may lead anywhere, so `follow` needs a workspace with `allowOutsideRoot` and without `deny`.'
+    throw new SearchError('OUTSIDE_ROOT', why)
   }
   Filter.at({ spelled: '', real: '' }, selection) // Throws for a bad glob or type, even if no folder is walked.
   return {
@@ -81,7 +97,7 @@ function checkObject(query: unknown): void {
   if (query === null || typeof query !== 'object') refuse('query', 'an object such as { pattern }', query)
 }
 
-export function checkGrep(query: GrepQuery, deny: string[], defaultLimit = DEFAULT_LIMIT): CheckedGrep {
+export function checkGrep(query: GrepQuery, boundary: Boundary, defaultLimit = DEFAULT_LIMIT): CheckedGrep {
   checkObject(query)
   if (query.pattern == null) refuse('pattern', 'a string or a list of strings', query.pattern)
   const around = checkCount('context', query.context, 0)
@@ -90,29 +106,25 @@ export function checkGrep(query: GrepQuery, deny: string[], defaultLimit = DEFAU
     after: checkCount('after', query.after, around),
     once: checkFlag('contextOnce', query.contextOnce),
   }
-  const picked = { globs: checkStrings('globs', query.globs), types: checkStrings('types', query.types), deny }
   return {
-    ...checkQuery(query, picked, defaultLimit),
+    ...checkQuery(query, [], boundary, defaultLimit),
     pattern: {
       pattern: checkStrings('pattern', query.pattern),
-      literal: checkFlag('literal', query.literal),
-      word: checkFlag('word', query.word),
-      ignoreCase: checkFlag('ignoreCase', query.ignoreCase),
-      smartCase: checkFlag('smartCase', query.smartCase),
+      ...Object.fromEntries(PATTERN_FLAGS.map((name) => [name, checkFlag(name, query[name])])),
     },
     context: context.before + context.after > 0 ? context : undefined,
     countByFile: checkFlag('countByFile', query.countByFile),
     rawLines: checkFlag('rawLines', query.rawLines),
+    lineFeeds: checkFlag('lineFeeds', query.lineFeeds),
   }
 }
 
-export function checkGlob(query: GlobQuery, deny: string[]): CheckedGlob {
+export function checkGlob(query: GlobQuery, boundary: Boundary): CheckedGlob {
   checkObject(query)
   if (typeof query.pattern !== 'string') refuse('pattern', 'a string', query.pattern)
   const sort = query.sort ?? 'path'
   if (sort !== 'path' && sort !== 'modified') refuse('sort', "'path' or 'modified'", sort)
-  const globs = [query.pattern, ...checkStrings('globs', query.globs)]
-  return { ...checkQuery(query, { globs, types: checkStrings('types', query.types), deny }, DEFAULT_LIMIT), sort }
+  return { ...checkQuery(query, [query.pattern], boundary, DEFAULT_LIMIT), sort }
 }
 
 /** Checks the options of `openWorkspace`. A deny list that cannot be read is refused, never applied in part. */

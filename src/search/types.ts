@@ -10,18 +10,36 @@ export interface Query {
   signal?: AbortSignal
 }
 
-export interface GrepQuery extends Query {
+/** How `grep` and `glob` walk. */
+export interface WalkOptions {
+  /** `--max-depth`: 1 is the files in `path` itself. */
+  maxDepth?: number
+  /** `-L`: follow symlinks. They may lead anywhere, so the workspace needs `allowOutsideRoot` and no `deny`. */
+  follow?: boolean
+}
+
+export interface GrepQuery extends Query, WalkOptions {
   /** A regular expression in Rust's syntax. Several match as alternatives, like `-e A -e B`. */
   pattern: string | string[]
   /** `-g`: a glob selects files, and one that starts with `!` excludes them. */
   globs?: string[]
-  /** `-t`: ripgrep's file type names. */
+  /** `-t`: ripgrep's file type names. One that starts with `!` is `-T`, and excludes its files. */
   types?: string[]
   ignoreCase?: boolean
   /** `-S`: ignore case unless the pattern has an upper-case letter. */
   smartCase?: boolean
   literal?: boolean
   word?: boolean
+  /** `-x`: the pattern must match a whole line. It outranks `word`. */
+  wholeLine?: boolean
+  /** `-v`: return the lines that do not match. */
+  invert?: boolean
+  /** `-U`: a match may span lines, and each of those is returned and counted as a matching line. */
+  multiline?: boolean
+  /** `--multiline-dotall`: with `multiline`, `.` matches a line feed too. */
+  dotAll?: boolean
+  /** `-a`: search binary files as text. */
+  text?: boolean
   /** Lines to return on each side of a match. `before` and `after` set one side. */
   context?: number
   before?: number
@@ -35,6 +53,8 @@ export interface GrepQuery extends Query {
   countByFile?: boolean
   /** For printing exact bytes: lines then hold one character a byte (latin1), and keep a `\r` before the `\n`. */
   rawLines?: boolean
+  /** Lines keep their `\n`, which only the last line of a file can lack. */
+  lineFeeds?: boolean
   /** The caller shows no more than this many characters of a line, so a remote workspace may keep back the rest. */
   shownLength?: number
 }
@@ -83,7 +103,7 @@ export interface GrepResult {
   files?: FileCount[]
 }
 
-export interface GlobQuery extends Query {
+export interface GlobQuery extends Query, WalkOptions {
   /** As in `rg --files -g PATTERN`. The empty string is no glob at all, which lists what a grep would search. */
   pattern: string
   /** Further `-g` globs, which come after `pattern` and so outrank it. */

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest'
+import fuzzFlags from '../fuzz/flags.fuzz.js'
 import fuzzGlob from '../fuzz/glob.fuzz.js'
 import fuzzIgnore from '../fuzz/ignore.fuzz.js'
 import { writeTree } from '../support/files.js'
@@ -24,6 +25,8 @@ describe('generated cases get the answer of real ripgrep', () => {
         await assertLikeRipgrep([scan], 'glob', { pattern: '' })
       }),
   )
+
+  test.each(seeds(8))('the flags of winnow grep, on tree %i', (seed) => fuzzFlags(seed))
 
   test('trees with ignore files', async () => {
     for (const seed of seeds(80)) await fuzzIgnore(seed)

@@ -31,17 +31,15 @@ function parsePattern(source: string, root: string, path = ''): FindPattern {
   return { tokens: parse(glob), prefix: toBytePath(start), ignoreCase }
 }
 
-export function checkFind(query: FindQuery, { root, deny }: Boundary): CheckedFind {
+export function checkFind(query: FindQuery, boundary: Boundary): CheckedFind {
   // A glob that only excludes leaves the choice of entries to the ignore rules.
-  const checked = checkGlob(
-    typeof query?.pattern === 'string' ? { ...query, pattern: '!.git', globs: [], types: [] } : query,
-    deny,
-  )
+  const walk = { pattern: '!.git', globs: [], types: [], maxDepth: undefined, follow: false }
+  const checked = checkGlob(typeof query?.pattern === 'string' ? { ...query, ...walk } : query, boundary)
   const type = query.type ?? undefined
   if (type !== undefined && type !== 'file' && type !== 'directory') {
     throw new TypeError(`\`type\` must be 'file' or 'directory', but it is ${JSON.stringify(type)}.`)
   }
-  return { ...checked, pattern: parsePattern(query.pattern, root, checked.path), type }
+  return { ...checked, pattern: parsePattern(query.pattern, boundary.root, checked.path), type }
 }
 
 /** Tests a path from the start of the walk, without a final `/`. */

@@ -1,6 +1,7 @@
 import { type CheckedQuery, checkGlob } from '../query.js'
 import { type BytePath, fromBytePath } from '../select/byte-path.js'
 import { Filter } from '../select/filter.js'
+import type { Boundary } from '../tree/place.js'
 import type { LsQuery, LsResult } from '../types.js'
 
 export interface ListedEntry {
@@ -8,9 +9,10 @@ export interface ListedEntry {
   isFolder: boolean
 }
 
-export function checkLs(query: LsQuery, deny: string[]): CheckedQuery {
+export function checkLs(query: LsQuery, boundary: Boundary): CheckedQuery {
   if (query === null || typeof query !== 'object') throw new TypeError('`query` must be an object such as { path }.')
-  return checkGlob({ ...query, pattern: '', globs: [], types: [], hidden: true, noIgnore: true }, deny)
+  const { path, offset, limit, signal } = query
+  return checkGlob({ path, offset, limit, signal, pattern: '', hidden: true, noIgnore: true }, boundary)
 }
 
 /** The requested page of a folder's entries. `real` is the folder as the deny list sees it. */

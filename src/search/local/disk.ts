@@ -45,8 +45,8 @@ export function reasonFor(error: unknown): string {
   return known ? `${known[1]} (${known[0]})` : message
 }
 
-export function openFile(path: BytePath): number {
-  return openSync(systemPath(path), READ_NO_LINK)
+export function openFile(path: BytePath, follow = false): number {
+  return openSync(systemPath(path), follow ? READ_FLAGS : READ_NO_LINK)
 }
 
 export function firstNul(fd: number): number | undefined {

@@ -1,4 +1,4 @@
-import { lstatSync } from 'node:fs'
+import { lstatSync, statSync } from 'node:fs'
 import { SearchError } from '../errors.js'
 import { BatchWriter } from '../results/batch.js'
 import { Overdue, Scanner } from '../scan/scanner.js'
@@ -35,6 +35,7 @@ export class Executor {
     this.walker = new Walker(job.place, job.selection)
     if (job.action.kind !== 'grep') return
     this.files.shortReadEnds = job.plan !== undefined || (job.place.base !== '/' && isLocalDisk(job.place.base))
+    this.files.followsLinks = job.selection.follow === true
     this.writer.rawLines = job.action.rawLines
     this.scanner.begin(job.action.program, { ...job.action.context, abort: job.control })
   }
@@ -71,7 +72,8 @@ export class Executor {
       const path = stack.pop()!
       const shortcut = backlog.shortcuts?.pop()
       try {
-        if ((path || this.job.place.base).endsWith('/')) this.walker.expand(path, stack, passedOver)
+        if ((path || this.job.place.base).endsWith('/'))
+          this.walker.expand(path, stack, passedOver, this.writer.batch.skipped)
         else this.visitFile(path, shortcut)
       } catch (error) {
         this.writer.dropFile()
@@ -92,10 +94,11 @@ export class Executor {
   }
 
   private visitFile(path: BytePath, shortcut: number | undefined): void {
-    const { action, place } = this.job
+    const { action, place, selection } = this.job
     this.writer.batch.searchedAny = true
     if (action.kind === 'list') {
-      this.writer.list(path, action.withTimes ? lstatSync(systemPath(place.base + path)).mtimeMs : undefined)
+      const stat = selection.follow ? statSync : lstatSync
+      this.writer.list(path, action.withTimes ? stat(systemPath(place.base + path)).mtimeMs : undefined)
       return
     }
     const count = this.searchFile(path, shortcut)
@@ -113,10 +116,10 @@ export class Executor {
     return count
   }
 
-  private addLine(text: Buffer, start: number, end: number, lineNumber: number, isMatch: boolean): void {
+  private addLine(text: Buffer, start: number, end: number, number: number, isMatch: boolean, isOpen: boolean): void {
     if (this.sendPart && this.writer.bytes > SLICE_BYTES) this.sendPart()
     else if (this.writer.bytes > FLOOD_BYTES) throw new Flood()
-    this.writer.line(text, start, end, lineNumber, isMatch)
+    this.writer.line(text, start, end, number, isMatch, isOpen)
   }
 
   /** Blocks while the caller is behind, which is why a flood has a thread to itself. */

@@ -16,6 +16,7 @@ export class NotAFile extends Error {
 export class FileSearch {
   /** On a local disk, which saves the read that finds nothing. It is not so in /proc, nor on every mount. */
   shortReadEnds = false
+  followsLinks = false
   private fd = -1
   private ended = false
   private nulAt: number | undefined
@@ -88,7 +89,7 @@ export class FileSearch {
   }
 
   private open(path: BytePath): void {
-    this.fd = openFile(path)
+    this.fd = openFile(path, this.followsLinks)
     this.ended = false
     this.nulAt = undefined
   }

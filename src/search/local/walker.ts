@@ -1,9 +1,12 @@
+import { statSync } from 'node:fs'
 import type { BytePath } from '../select/byte-path.js'
 import { Filter, type Selection } from '../select/filter.js'
 import type { PassedOverLog } from '../select/passed-over.js'
 import { isRuleName, readFolderRules, readGlobalRules, readNow, readScope } from '../select/rule-files.js'
 import { IgnoreScope } from '../select/scope.js'
-import { type Entry, listFolder, lookAt } from './disk.js'
+import { LINK_LOOP } from '../tree/tree.js'
+import type { Skipped } from '../types.js'
+import { type Entry, listFolder, lookAt, reasonFor, systemPath, type Typed } from './disk.js'
 import type { Place } from './job.js'
 
 /** The rules in force in one folder. */
@@ -24,19 +27,34 @@ export class Walker {
   ) {}
 
   /** Pushes the entries of `folder` that the query selects on `stack`, the first on top. Folders end in `/`. */
-  expand(folder: BytePath, stack: BytePath[], passedOver: PassedOverLog): void {
+  expand(folder: BytePath, stack: BytePath[], passedOver: PassedOverLog, skipped: Skipped[]): void {
     const entries = listFolder(this.place.base + folder)
     const { scope, filter } = this.descendTo(folder, entries)
     const depth = this.levels.length - 1
     for (let i = entries.length - 1; i >= 0; i--) {
       const entry = entries[i]!
-      const isFolder = entry.isDirectory()
-      if (!isFolder && !entry.isFile()) continue
       const { name } = entry
+      const type = this.selection.follow && entry.isSymbolicLink() ? this.follow(folder + name, skipped) : entry
+      const isFolder = type?.isDirectory() ?? false
+      if (!isFolder && !type?.isFile()) continue
       const decision = filter.decide(name, isFolder, scope.verdict(name, isFolder))
       if (decision === 'take') stack.push(isFolder ? `${folder}${name}/` : folder + name)
       else if (decision !== 'unwanted') passedOver.note(decision, folder, depth, name, isFolder)
     }
+  }
+
+  /** What a link in the folder that was listed last leads to. A loop, or a link to nothing, is skipped. */
+  private follow(link: BytePath, skipped: Skipped[]): Typed | undefined {
+    const stat = (path: BytePath) => statSync(systemPath(this.place.base + path), { bigint: true })
+    try {
+      const target = stat(link)
+      const above = target.isDirectory() ? this.levels.map(({ path }) => stat(path)) : []
+      if (!above.some(({ dev, ino }) => dev === target.dev && ino === target.ino)) return target
+      skipped.push({ path: link, reason: LINK_LOOP })
+    } catch (error) {
+      skipped.push({ path: link, reason: reasonFor(error) })
+    }
+    return undefined
   }
 
   private descendTo(folder: BytePath, entries: Entry[]): Level {

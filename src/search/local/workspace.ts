@@ -46,7 +46,7 @@ export class LocalWorkspace implements Workspace {
   }
 
   async grep(query: GrepQuery): Promise<GrepResult> {
-    const checked = checkGrep(query, this.boundary.deny)
+    const checked = checkGrep(query, this.boundary)
     return this.answer(checked.signal, async (lifetime) => {
       for (const steps = this.engine.grep(checked, lifetime); ; ) {
         const step = await steps.next()
@@ -56,7 +56,7 @@ export class LocalWorkspace implements Workspace {
   }
 
   async *grepStream(query: GrepQuery): AsyncGenerator<GrepResult> {
-    const checked = checkGrep(query, this.boundary.deny, Infinity)
+    const checked = checkGrep(query, this.boundary, Infinity)
     // Once a part has been given, another attempt would repeat it.
     for (let mayRetry = true; ; mayRetry = false) {
       const lifetime = this.begin(checked.signal)
@@ -76,7 +76,7 @@ export class LocalWorkspace implements Workspace {
   }
 
   async glob(query: GlobQuery): Promise<PathsResult> {
-    const checked = checkGlob(query, this.boundary.deny)
+    const checked = checkGlob(query, this.boundary)
     return this.answer(checked.signal, (lifetime) => this.engine.glob(checked, lifetime))
   }
 

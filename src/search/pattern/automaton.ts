@@ -48,6 +48,8 @@ class Builder {
       case 'look':
         this.looks |= tree.look
         return this.add(Op.look, tree.look, next)
+      case 'mark':
+        return this.add(Op.mark, tree.slot, next)
       case 'concat':
         return tree.parts.reduceRight((after, part) => this.emit(part, after), next)
       case 'either':

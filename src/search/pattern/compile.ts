@@ -4,13 +4,25 @@ import { buildAutomaton } from './automaton.js'
 import { findLiterals, indexQuery } from './literals.js'
 import { Look } from './looks.js'
 import { Memo } from './memo.js'
+import { nulError } from './messages.js'
 import { parse } from './parse.js'
 import { choosePrefilter } from './prefilter.js'
-import type { Program } from './program.js'
-import { confineToLine } from './single-line.js'
-import { concat, minBytes, type Tree } from './tree.js'
+import type { Program, Required } from './program.js'
+import { confineToLine, reachesLineEnds } from './single-line.js'
+import { concat, leavesOf, minBytes, type Tree } from './tree.js'
 
-export type PatternOptions = Pick<GrepQuery, 'pattern' | 'literal' | 'word' | 'ignoreCase' | 'smartCase'>
+export const PATTERN_FLAGS = [
+  'literal',
+  'word',
+  'wholeLine',
+  'ignoreCase',
+  'smartCase',
+  'invert',
+  'multiline',
+  'dotAll',
+  'text',
+] as const
+export type PatternOptions = Pick<GrepQuery, 'pattern' | (typeof PATTERN_FLAGS)[number]>
 
 /** In characters, over all the patterns of one search. */
 const MAX_PATTERN_LENGTH = 100_000
@@ -21,18 +33,41 @@ const compiled = new Memo<Program>(16)
  * Compiles a pattern as ripgrep reads it. Programs are shared, so they must not be changed or transferred.
  * Throws `INVALID_PATTERN`, `LIMIT_EXCEEDED`, or `UNAVAILABLE` for a regex where WebAssembly cannot run.
  */
-export function compilePattern({ pattern, word, literal, ignoreCase, smartCase }: PatternOptions): Program {
-  const patterns = checkedPatterns(pattern)
-  const options = { literal: Boolean(literal), ignoreCase: Boolean(ignoreCase), smartCase: Boolean(smartCase) }
-  const id = JSON.stringify([patterns, options, Boolean(word)])
+export function compilePattern(options: PatternOptions): Program {
+  const id = programId(options)
   return compiled.get(id, () => {
-    const bare = confineToLine(parse(patterns, options))
-    const tree = word ? wholeWord(bare) : bare
+    const { invert = false, text = false } = options
+    const { tree, multiline } = treeOf(options)
     const automaton = buildAutomaton(tree)
     const literals = findLiterals(tree)
     const prefilter = choosePrefilter(literals, automaton.looks !== 0)
-    return { id, automaton, prefilter, required: indexQuery(literals.condition), minBytes: minBytes(tree) }
+    const required: Required = invert ? { kind: 'any' } : indexQuery(literals.condition)
+    return { id, automaton, prefilter, required, minBytes: minBytes(tree), multiline, invert, text }
   })
+}
+
+/** Equal for options that compile to the same program. */
+export function programId(options: PatternOptions): string {
+  return JSON.stringify([checkedPatterns(options.pattern), PATTERN_FLAGS.filter((name) => options[name])])
+}
+
+/** What is to be matched, and whether against whole files. With `groups`, the tree has marks for them. */
+export function treeOf(options: PatternOptions, groups = false): { tree: Tree; multiline: boolean } {
+  const dotAll = options.multiline && options.dotAll
+  const bare = parse(checkedPatterns(options.pattern), { ...options, dotAll, groups })
+  if (!options.text && leavesOf(bare).some(needsNul)) throw nulError()
+  const tree = options.wholeLine
+    ? between(Look.StartLF, bare, Look.EndLF)
+    : options.word
+      ? between(Look.WordStartHalfUnicode, bare, Look.WordEndHalfUnicode)
+      : bare
+  const multiline = options.multiline === true && reachesLineEnds(tree)
+  return { tree: multiline ? tree : confineToLine(tree), multiline }
+}
+
+function needsNul(leaf: Tree): boolean {
+  if (leaf.kind === 'literal') return leaf.bytes.includes(0)
+  return leaf.kind === 'class' && leaf.ranges.length === 1 && leaf.ranges[0]![1] === 0
 }
 
 function checkedPatterns(pattern: string | string[]): string[] {
@@ -48,10 +83,6 @@ function checkedPatterns(pattern: string | string[]): string[] {
   return [...new Set(patterns)].map((text) => text.toWellFormed())
 }
 
-function wholeWord(tree: Tree): Tree {
-  return concat([
-    { kind: 'look', look: Look.WordStartHalfUnicode },
-    tree,
-    { kind: 'look', look: Look.WordEndHalfUnicode },
-  ])
+function between(before: number, tree: Tree, after: number): Tree {
+  return concat([{ kind: 'look', look: before }, tree, { kind: 'look', look: after }])
 }

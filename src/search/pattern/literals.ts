@@ -41,6 +41,7 @@ export function findLiterals(tree: Tree): Literals {
     case 'class':
       return inClass(tree)
     case 'look':
+    case 'mark':
       return oneOf([''])
     case 'repeat':
       return inRepeat(findLiterals(tree.body), tree.min, tree.max)

@@ -1,11 +1,9 @@
 // Zero-width assertions. Which of them hold at a position depends only on the `Side` to its left and to its right.
 import { CARRIAGE_RETURN, LINE_FEED } from './program.js'
 
-/** One bit each, under the names that Rust's syntax tree uses. Lines are matched one by one, so `\A` is `^`. */
+/** One bit each, under the names that Rust's syntax tree uses. */
 export const Look = {
-  Start: 1 << 0,
   StartLF: 1 << 0,
-  End: 1 << 1,
   EndLF: 1 << 1,
   StartCRLF: 1 << 2,
   EndCRLF: 1 << 3,
@@ -21,12 +19,16 @@ export const Look = {
   WordEndUnicode: 1 << 13,
   WordStartHalfUnicode: 1 << 14,
   WordEndHalfUnicode: 1 << 15,
+  /** `\A` and `\z`. Where lines are matched one by one, they are replaced by `^` and `$`. */
+  Start: 1 << 16,
+  End: 1 << 17,
 } as const
 
 /** Each Unicode word assertion lies this many bits above its ASCII twin. */
 const UNICODE_SHIFT = 6
 export const UNICODE_LOOKS = 0b111111 * Look.WordUnicode
 export const CRLF_LOOKS = Look.StartCRLF | Look.EndCRLF
+export const ANCHOR_LOOKS = CRLF_LOOKS | Look.StartLF | Look.EndLF | Look.Start | Look.End
 
 export const Side = {
   /** The start of a line, or the end of a text that has no last line feed. */
@@ -48,11 +50,17 @@ export function looksBetween(before: number, after: number): number {
   if (after === Side.invalid) unicode &= ~(Look.WordAsciiNegate | Look.WordEndHalfAscii)
   let looks = (unicode << UNICODE_SHIFT) | wordLooks(before === Side.asciiWord, after === Side.asciiWord)
   const insideCrlf = before === Side.carriageReturn && after === Side.lineFeed
-  if (before === Side.edge) looks |= Look.Start
-  if (after === Side.edge || after === Side.lineFeed) looks |= Look.End
-  if (!insideCrlf && (looks & Look.Start || before === Side.carriageReturn)) looks |= Look.StartCRLF
-  if (!insideCrlf && (looks & Look.End || after === Side.carriageReturn)) looks |= Look.EndCRLF
+  if (before === Side.edge) looks |= Look.StartLF
+  if (after === Side.edge || after === Side.lineFeed) looks |= Look.EndLF
+  if (!insideCrlf && (looks & Look.StartLF || before === Side.carriageReturn)) looks |= Look.StartCRLF
+  if (!insideCrlf && (looks & Look.EndLF || after === Side.carriageReturn)) looks |= Look.EndCRLF
   return looks
+}
+
+/** The mask of the assertions that hold at a position in `text`, which is all that they may look at. */
+export function looksAt(text: Uint8Array, at: number, wordRanges: Int32Array): number {
+  const ends = (at === 0 ? Look.Start : 0) | (at === text.length ? Look.End : 0)
+  return ends | looksBetween(sideBefore(text, 0, at, wordRanges), sideAfter(text, at, text.length, wordRanges))
 }
 
 const isWord = (side: number): boolean => side === Side.asciiWord || side === Side.unicodeWord

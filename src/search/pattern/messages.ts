@@ -1,5 +1,5 @@
-// Pattern errors: ripgrep's own message, then how to fix the pattern. Its advice about flags is left out, since Winnow
-// has neither `--pcre2`, `--multiline` nor `--text`.
+// Pattern errors: ripgrep's own message, then how to fix the pattern. Its advice about flags is left out, since a
+// model's tool has none.
 import { SearchError } from '../errors.js'
 
 const OR_LITERAL = 'or search for the text as a literal (-F).'

@@ -6,9 +6,13 @@ import { isAllLowerCase, tokenize } from './tokens.js'
 import { concat, type Range, type Tree } from './tree.js'
 
 export interface ParseOptions {
-  literal: boolean
-  ignoreCase: boolean
-  smartCase: boolean
+  literal?: boolean
+  ignoreCase?: boolean
+  smartCase?: boolean
+  /** `.` matches a line feed too. */
+  dotAll?: boolean
+  /** Keep capturing groups, as marks. */
+  groups?: boolean
 }
 
 const METACHARACTERS = /[\\.+*?()|[\]{}^$#&~-]/g
@@ -48,12 +52,12 @@ function eitherCase(character: string): Tree {
   return { kind: 'class', unicode: true, ranges: forms.map((form): Range => [form.charCodeAt(0), form.charCodeAt(0)]) }
 }
 
-function parseRegex(patterns: string[], { literal, ignoreCase, smartCase }: ParseOptions): Tree {
+function parseRegex(patterns: string[], { literal, ignoreCase, smartCase, dotAll, groups }: ParseOptions): Tree {
   // Joined just as ripgrep joins them, which shows in its messages and makes `a)(b` a valid pattern.
   const source = patterns.map((text) => `(?:${literal ? text.replace(METACHARACTERS, '\\$&') : text})`).join('|')
   const fold = ignoreCase || (smartCase && isAllLowerCase(tokenize(source, 'u')))
   try {
-    return parseWithStandIns(source, fold ? 'imu' : 'mu')
+    return parseWithStandIns(source, `${fold ? 'i' : ''}m${dotAll ? 's' : ''}u`, groups)
   } catch (error) {
     if (!(error instanceof RustSyntaxError)) throw error
     throw syntaxError(originalComplaint(source) ?? error.message)
@@ -61,7 +65,7 @@ function parseRegex(patterns: string[], { literal, ignoreCase, smartCase }: Pars
 }
 
 /** Parses `source` with a named group standing in for each class that is parsed apart. */
-function parseWithStandIns(source: string, flags: string): Tree {
+function parseWithStandIns(source: string, flags: string, keepsGroups = false): Tree {
   let prefix = 'class_'
   while (source.includes(prefix)) prefix += prefix
   const standIns = new Map<string, Tree>()
@@ -74,7 +78,14 @@ function parseWithStandIns(source: string, flags: string): Tree {
     standIns.set(name, tree)
     return `(?<${name}>_)`
   })
-  return rustSyntax(`(?${flags})${texts.join('')}`, standIns)
+  let standInsSoFar = 0
+  return rustSyntax(`(?${flags})${texts.join('')}`, (index, name, body) => {
+    const standIn = standIns.get(name!)
+    if (standIn) standInsSoFar = Number(name!.slice(prefix.length)) + 1
+    if (standIn || !keepsGroups) return standIn ?? body()
+    const slot = 2 * (index - standInsSoFar)
+    return concat([{ kind: 'mark', slot, name }, body(), { kind: 'mark', slot: slot + 1 }])
+  })
 }
 
 /** The parser's message about the pattern as it was written, without stand-ins. */

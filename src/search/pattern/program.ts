@@ -8,6 +8,12 @@ export interface Program {
   required: Required
   /** No line with fewer bytes can match. */
   minBytes: number
+  /** A match may span lines, so each file is searched as a whole. */
+  multiline: boolean
+  /** The lines that count are those that do not match. */
+  invert: boolean
+  /** A NUL byte is like any other, and no sign of a binary file. */
+  text: boolean
 }
 
 /**
@@ -36,7 +42,7 @@ export interface Needle {
 export const MAX_NEEDLES = 32
 export const MAX_NEEDLE_BYTES = 64
 
-/** A Thompson NFA over bytes. No path through it consumes a line feed. */
+/** A Thompson NFA over bytes. Unless the program is `multiline`, no path through it consumes a line feed. */
 export interface Automaton {
   /** Three numbers to an instruction: an `Op` and its operands. Instructions are addressed by their offset. */
   code: Int32Array
@@ -57,6 +63,8 @@ export const Op = {
   /** Go to the second operand if the `Look` in the first holds. */
   look: 2,
   match: 3,
+  /** Note the position in the slot that the first operand names, then go to the second. Only `groups.ts` meets it. */
+  mark: 4,
 } as const
 
 export const TRIE_END = -1

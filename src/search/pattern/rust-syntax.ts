@@ -50,8 +50,11 @@ function hastenCollection(): void {
   }
 }
 
-/** Parses `pattern`. A group whose name is a key of `standIns` is replaced by that tree. */
-export function rustSyntax(pattern: string, standIns?: Map<string, Tree>): Tree {
+/** What becomes of a capturing group, given its number, its name and its body. They come in order. */
+export type OnGroup = (index: number, name: string | undefined, body: () => Tree) => Tree
+
+/** Parses `pattern`. By default a group is just its body. */
+export function rustSyntax(pattern: string, onGroup: OnGroup = (_index, _name, body) => body()): Tree {
   if (parser && parser.__wasm.memory.buffer.byteLength > MAX_PARSER_BYTES) {
     parser = undefined
     hastenCollection()
@@ -64,13 +67,13 @@ export function rustSyntax(pattern: string, standIns?: Map<string, Tree>): Tree 
     throw new RustSyntaxError((cause as Error).message, { cause })
   }
   try {
-    return convert(regex.syntax(), standIns)
+    return convert(regex.syntax(), onGroup)
   } finally {
     regex.free()
   }
 }
 
-function convert({ kind }: Hir, standIns?: Map<string, Tree>): Tree {
+function convert({ kind }: Hir, onGroup: OnGroup): Tree {
   switch (kind['@variant']) {
     case 'Empty':
       return concat([])
@@ -82,16 +85,16 @@ function convert({ kind }: Hir, standIns?: Map<string, Tree>): Tree {
       return { kind: 'look', look: Look[kind['@values'][0]['@variant']] }
     case 'Repetition': {
       const { min, max, greedy, sub } = kind['@values'][0]
-      return { kind: 'repeat', min, max: max ?? Infinity, greedy, body: convert(sub, standIns) }
+      return { kind: 'repeat', min, max: max ?? Infinity, greedy, body: convert(sub, onGroup) }
     }
     case 'Capture': {
-      const { name, sub } = kind['@values'][0]
-      return standIns?.get(String(name)) ?? convert(sub, standIns)
+      const { index, name, sub } = kind['@values'][0]
+      return onGroup(index, name ? String(name) : undefined, () => convert(sub, onGroup))
     }
     case 'Concat':
-      return concat(kind['@values'][0].map((part) => convert(part, standIns)))
+      return concat(kind['@values'][0].map((part) => convert(part, onGroup)))
     case 'Alternation':
-      return { kind: 'either', parts: kind['@values'][0].map((part) => convert(part, standIns)) }
+      return { kind: 'either', parts: kind['@values'][0].map((part) => convert(part, onGroup)) }
   }
 }
 

@@ -1,19 +1,33 @@
-import { lineFeedError, nulError } from './messages.js'
+import { ANCHOR_LOOKS, Look } from './looks.js'
+import { lineFeedError } from './messages.js'
 import { LINE_FEED } from './program.js'
-import { type CharClass, clip, type Tree } from './tree.js'
+import { type CharClass, clip, leavesOf, type Tree } from './tree.js'
 
 const stripped = new WeakMap<CharClass, CharClass>()
+
+/** Whether `rg -U` searches whole files for this tree: it can match a line feed, or has an anchor. */
+export function reachesLineEnds(tree: Tree): boolean {
+  return leavesOf(tree).some((leaf) => {
+    if (leaf.kind === 'literal') return leaf.bytes.includes(LINE_FEED)
+    if (leaf.kind === 'class') return clip(leaf.ranges, LINE_FEED, LINE_FEED).length > 0
+    return leaf.kind === 'look' && (leaf.look & ANCHOR_LOOKS) !== 0
+  })
+}
 
 /** Makes sure that no match spans lines, as ripgrep does: classes lose the line feed, and a literal one is refused. */
 export function confineToLine(tree: Tree): Tree {
   switch (tree.kind) {
     case 'literal':
-      if (tree.bytes.includes(0)) throw nulError()
       if (tree.bytes.includes(LINE_FEED)) throw lineFeedError()
       return tree
     case 'class':
       return withoutLineFeed(tree)
     case 'look':
+      return {
+        ...tree,
+        look: tree.look === Look.Start ? Look.StartLF : tree.look === Look.End ? Look.EndLF : tree.look,
+      }
+    case 'mark':
       return tree
     case 'repeat':
       return { ...tree, body: confineToLine(tree.body) }
@@ -28,7 +42,6 @@ function withoutLineFeed(set: CharClass): CharClass {
   if (known) return known
   const ranges = [...clip(set.ranges, 0, LINE_FEED - 1), ...clip(set.ranges, LINE_FEED + 1, Infinity)]
   if (ranges.length === 0 && set.ranges.length > 0) throw lineFeedError()
-  if (set.ranges.length === 1 && set.ranges[0]![1] === 0) throw nulError()
   const result = { ...set, ranges }
   stripped.set(set, result)
   return result

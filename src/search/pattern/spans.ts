@@ -1,4 +1,4 @@
-import { looksBetween, sideAfter, sideBefore } from './looks.js'
+import { looksAt } from './looks.js'
 import { type Automaton, LINE_FEED, type Program } from './program.js'
 import { NO_NODE, Stepper } from './stepper.js'
 
@@ -10,6 +10,7 @@ export type Span = [start: number, end: number]
  */
 const MAX_PASSES = 8
 const MIN_STEPS = 100_000
+const STEPS_PER_CHECK = 1024
 
 const finders = new WeakMap<Automaton, SpanFinder>()
 
@@ -20,8 +21,8 @@ export function matchSpans({ automaton }: Program, line: Uint8Array): Span[] {
 }
 
 /** What `rg -o` prints of `line`: every match, even an empty one, however long that takes. */
-export function everySpan({ automaton }: Program, line: Uint8Array): Span[] {
-  return finderOf(automaton).all(line, Infinity)
+export function everySpan({ automaton }: Program, line: Uint8Array, from = 0): Span[] {
+  return finderOf(automaton).all(line, Infinity, from)
 }
 
 /** The first match in `line`, even an empty one. To tell which of many lines match, a `Scanner` is far quicker. */
@@ -36,26 +37,35 @@ function finderOf(automaton: Automaton): SpanFinder {
 }
 
 /** A Pike VM: all threads run in step, ordered by preference, and each remembers where it began. */
-class SpanFinder {
+export class SpanFinder {
   private readonly stepper: Stepper
   private readonly threads: Int32Array
   private origins: Int32Array
   private nextOrigins: Int32Array
+  /** A flag for each byte with which a match can start. */
+  private readonly starters: Uint8Array
   private stepsLeft = 0
 
-  constructor(private readonly automaton: Automaton) {
+  constructor(
+    private readonly automaton: Automaton,
+    private readonly checkAbort?: () => void,
+  ) {
     this.stepper = new Stepper(automaton)
     const capacity = this.stepper.next.length + 2
     this.threads = new Int32Array(capacity)
     this.origins = new Int32Array(capacity)
     this.nextOrigins = new Int32Array(capacity)
+    this.starters = Uint8Array.from({ length: 256 }, (_, byte) => {
+      this.stepper.begin(byte, automaton.looks)
+      return Number(this.stepper.advance(automaton.start, NO_NODE) || this.stepper.length > 0)
+    })
   }
 
   /** An empty match right after another does not count. */
-  all(line: Uint8Array, maxSteps: number): Span[] {
+  all(line: Uint8Array, maxSteps: number, first = 0): Span[] {
     const spans: Span[] = []
     this.stepsLeft = maxSteps
-    for (let from = 0; from <= line.length && this.stepsLeft > 0; ) {
+    for (let from = first; from <= line.length && this.stepsLeft > 0; ) {
       const span = this.first(line, from)
       if (!span) break
       const [start, end] = span
@@ -66,17 +76,19 @@ class SpanFinder {
   }
 
   first(line: Uint8Array, from: number): Span | undefined {
-    const { stepper, threads, automaton } = this
+    const { stepper, threads, automaton, starters } = this
     let span: Span | undefined
     let length = 0
     for (let at = from; at <= line.length && (length > 0 || !span); at++, this.stepsLeft--) {
       const { origins, nextOrigins } = this
+      if (length === 0) while (at < line.length && starters[line[at]!] === 0) at++
+      if (this.stepsLeft % STEPS_PER_CHECK === 0) this.checkAbort?.()
       if (!span) {
         origins[length] = at
         threads[length++] = automaton.start
         threads[length++] = NO_NODE
       }
-      stepper.begin(line[at] ?? LINE_FEED, this.looksAt(line, at))
+      stepper.begin(line[at] ?? LINE_FEED, automaton.looks && looksAt(line, at, automaton.wordRanges))
       for (let i = 0, copied = 0; i < length; i += 2) {
         const matched = stepper.advance(threads[i]!, threads[i + 1]!)
         for (; copied < stepper.length; copied += 2) nextOrigins[copied] = origins[i]!
@@ -90,10 +102,5 @@ class SpanFinder {
       this.nextOrigins = origins
     }
     return span
-  }
-
-  private looksAt(line: Uint8Array, at: number): number {
-    const { looks, wordRanges } = this.automaton
-    return looks && looksBetween(sideBefore(line, 0, at, wordRanges), sideAfter(line, at, line.length, wordRanges))
   }
 }

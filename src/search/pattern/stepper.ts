@@ -71,7 +71,8 @@ export class Stepper {
   }
 }
 
-function follow(tries: Int32Array, node: number, byte: number): number {
+/** The trie node that `byte` leads to, `TRIE_END`, or `NO_EDGE`. */
+export function follow(tries: Int32Array, node: number, byte: number): number {
   const end = node + 1 + 3 * tries[node]!
   for (let edge = node + 1; edge < end && byte >= tries[edge]!; edge += 3) {
     if (byte <= tries[edge + 1]!) return tries[edge + 2]!

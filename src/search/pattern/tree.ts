@@ -1,8 +1,10 @@
-/** The syntax tree that the compiler works on: Rust's, without groups. Case folding is already spelled out as classes. */
+/** The syntax tree that the compiler works on: Rust's, with groups as marks. Case folding is already spelled out as classes. */
 export type Tree =
   | { kind: 'literal'; bytes: Uint8Array }
   | CharClass
   | { kind: 'look'; look: number }
+  /** Where group N starts (slot 2N) or ends (2N + 1). Present only if groups were asked for. */
+  | { kind: 'mark'; slot: number; name?: string }
   | { kind: 'repeat'; min: number; max: number; greedy: boolean; body: Tree }
   | { kind: 'concat' | 'either'; parts: Tree[] }
 
@@ -20,6 +22,11 @@ export function concat(parts: Tree[]): Tree {
   return { kind: 'concat', parts: parts.flatMap((part) => (part.kind === 'concat' ? part.parts : [part])) }
 }
 
+/** The literals, classes, assertions and marks of a tree, in order. */
+export function leavesOf(tree: Tree): Tree[] {
+  return 'parts' in tree ? tree.parts.flatMap(leavesOf) : 'body' in tree ? leavesOf(tree.body) : [tree]
+}
+
 /** The part of `ranges` from `min` to `max`. */
 export function clip(ranges: Range[], min: number, max: number): Range[] {
   return ranges
@@ -35,6 +42,7 @@ export function minBytes(tree: Tree): number {
     case 'class':
       return 1
     case 'look':
+    case 'mark':
       return 0
     case 'repeat':
       return tree.min && tree.min * minBytes(tree.body)

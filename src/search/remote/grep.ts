@@ -68,17 +68,28 @@ kind == "e" && (shown || counts) { print "f" count " " path }
 kind == "e" && ENVIRON["target"] !~ "/$" && match($0, /,"binary_offset":[0-9]+/) { print "n" substr($0, RSTART + 17, RLENGTH - 17) }
 END { print "=" total + 0; exit !summed ? 1 : total ? 0 : 3 }`
 
+const SWITCHES = {
+  literal: '--fixed-strings',
+  word: '--word-regexp',
+  wholeLine: '--line-regexp',
+  smartCase: '--smart-case',
+  ignoreCase: '--ignore-case',
+  invert: '--invert-match',
+  multiline: '--multiline',
+  dotAll: '--multiline-dotall',
+  text: '--text',
+} as const
+
+/** Of two switches that conflict, ripgrep obeys the later. */
 function flagsFor({ pattern, context }: CheckedGrep): string[] {
   const patterns = [pattern.pattern].flat()
-  // Without any pattern, ripgrep would take the path for one. This one matches nothing.
-  if (patterns.length === 0) return ['--json', String.raw`--regexp=\b\B`]
   return [
     '--json',
     '--sort=path',
-    ...patterns.map((text) => `--regexp=${text}`),
-    ...(pattern.literal ? ['--fixed-strings'] : []),
-    ...(pattern.word ? ['--word-regexp'] : []),
-    ...(pattern.ignoreCase ? ['--ignore-case'] : pattern.smartCase ? ['--smart-case'] : []),
+    // Without any pattern, ripgrep would take the path for one. This one matches nothing.
+    ...(patterns.length > 0 ? patterns.map((text) => `--regexp=${text}`) : [String.raw`--regexp=\b\B`]),
+    ...Object.entries(SWITCHES).flatMap(([name, flag]) => (pattern[name as keyof typeof SWITCHES] ? [flag] : [])),
+    ...(patterns.length > 0 ? [] : ['--no-fixed-strings']),
     ...(context ? [`--before-context=${bounded(context.before)}`, `--after-context=${bounded(context.after)}`] : []),
   ]
 }
@@ -89,7 +100,8 @@ function unfolded(records: BytePath[]): BytePath[] {
   return whole
 }
 
-function assemble(records: BytePath[], query: CheckedGrep, { label }: Located): GrepResult {
+/** `isPaged` says that the sandbox has cut the page and counted. */
+function assemble(records: BytePath[], query: CheckedGrep, { label }: Located, isPaged: boolean): GrepResult {
   const target = targetOf(query.path)
   const batch = emptyBatch()
   let fileStart = 0
@@ -98,38 +110,48 @@ function assemble(records: BytePath[], query: CheckedGrep, { label }: Located): 
     const bytes = pieceBytes(record.slice(space + 1))
     if (record.startsWith('n')) batch.binaryAt = Number(record.slice(1))
     else if (record.startsWith('f')) {
+      const lines = batch.lines.slice(fileStart)
+      const count = isPaged ? Number(record.slice(1, space)) : lines.filter((number) => number > 0).length
       batch.paths += `${bytes.slice(target.length)}\0`
-      batch.numbers.push(Number(record.slice(1, space)), batch.lines.length - fileStart)
+      batch.numbers.push(count, lines.length)
+      batch.total += count
       fileStart = batch.lines.length
     } else {
-      batch.lines.push(Number(record.slice(0, space)))
-      batch.text += `${query.rawLines ? bytes.replace(/\n$/, '') : fromBytePath(bytes.replace(/\r?\n$/, ''))}\n`
+      const first = Number(record.slice(0, space))
+      for (const [index, line] of bytes.split(/(?<=\n)/).entries()) {
+        if (!line.endsWith('\n')) batch.openAt.push(batch.lines.length)
+        batch.lines.push(first + index)
+        batch.text += `${query.rawLines ? line.replace(/\n$/, '') : fromBytePath(line.replace(/\r?\n$/, ''))}\n`
+      }
     }
   }
-  // The page has been cut already.
-  const assembler = new MatchAssembler({ ...query, offset: 0, limit: Infinity }, label)
+  const assembler = new MatchAssembler(isPaged ? { ...query, offset: 0, limit: Infinity } : query, label)
   assembler.add(batch)
   return assembler.take(false)
 }
 
 export function remoteGrep(query: CheckedGrep, shownLength: number): RemoteQuery<GrepResult> {
+  // The pager counts events, and under `-U` one event may hold several lines. Then everything is fetched.
+  const isPaged = !query.pattern.multiline
+  const fetched = isPaged ? query : { ...query, offset: 0, limit: Infinity }
   const variables = {
     before: bounded(query.context?.before ?? 0),
     after: bounded(query.context?.after ?? 0),
     counts: Number(query.countByFile),
-    clip: bounded((shownLength + 4) * BYTES_PER_CHARACTER),
+    clip: bounded(isPaged ? (shownLength + 4) * BYTES_PER_CHARACTER : Infinity),
   }
   const search = `{ ${ripgrep(query.selection, flagsFor(query))}; status rg; } | ${FOLD_IF_POSSIBLE}`
   // ripgrep would wait for ever on a FIFO.
   const script = `[ -d "$target" ] || [ -f "$target" ] || { printf 'rg: .: not a regular file' >&2; value page '=0\n'; exit; }
-${pagedScript(search, AWK_PAGER, query, variables)}`
+${pagedScript(search, AWK_PAGER, fetched, variables)}`
   return {
     path: query.path,
     script,
     read(answer, place) {
       const { records, total } = readPage(answer)
       const searchedAny = total > 0 || Boolean(answer.fields.get('any'))
-      return { ...assemble(records, query, place), total, searchedAny, ...readNotes(answer, place, query) }
+      const result = assemble(records, query, place, isPaged)
+      return { ...result, ...(isPaged && { total }), searchedAny, ...readNotes(answer, place, query) }
     },
   }
 }

@@ -1,3 +1,4 @@
+import { quote } from '../../base/quote.js'
 import { SearchError } from '../errors.js'
 import type { CheckedFind } from '../listing/find-query.js'
 import { lsPage } from '../listing/ls-query.js'
@@ -11,7 +12,6 @@ import { globRegex } from './glob-regex.js'
 import { pieceBytes } from './json-text.js'
 import { readNotes, readPage } from './outcome.js'
 import { AWK_FILES, AWK_VERDICTS, listFiles, pagedScript, type RemoteQuery, ripgrep, targetOf } from './scripts.js'
-import { quote } from './shell.js'
 
 const AWK_TOTAL = 'END { print "=" total + 0; exit total ? 0 : 3 }'
 

@@ -5,6 +5,7 @@ import { type BytePath, fromBytePath } from '../select/byte-path.js'
 import { isDenied } from '../select/filter.js'
 import { PassedOverLog } from '../select/passed-over.js'
 import type { Located } from '../tree/place.js'
+import { LINK_LOOP } from '../tree/tree.js'
 import type { PassedOver, Skipped } from '../types.js'
 import { errorsOf, timedOut, unavailable } from './channel.js'
 import type { Answer } from './frame.js'
@@ -14,6 +15,7 @@ import { targetOf } from './scripts.js'
 const TIMED_OUT = 124
 const NOT_RUN = [126, 127]
 const REFUSAL = /^rg: (regex parse error|error parsing glob|unrecognized file type|compiled regex)/
+const LOOP = /^rg: File system loop found: (.*) points to an ancestor .*$/gm
 
 export function ripgrepIsGone({ statuses }: Answer): boolean {
   return NOT_RUN.includes(statuses.get('rg') ?? 0)
@@ -34,7 +36,7 @@ export function checkOutcome(answer: Answer, timeoutMs: number): void {
   if (rg === 2 && REFUSAL.test(complaints))
     throw new SearchError('INVALID_PATTERN', errorsOf(answer).slice('rg: '.length))
   // 2 is also the code of a search that could not read some files, but then it says which.
-  const failed = rg > 2 || (rg === 2 && complaints !== '' && !complaints.includes('(os error '))
+  const failed = rg > 2 || (rg === 2 && complaints !== '' && !/\(os error |File system loop found: /.test(complaints))
   if (failed || (statuses.get('names') ?? 0) > 1 || statuses.get('script') !== 0) {
     throw unavailable(`the search failed in the sandbox${failed ? ` (rg exit code ${rg})` : ''}: ${errorsOf(answer)}`)
   }
@@ -56,13 +58,17 @@ function readPassedOver(text: BytePath, label: BytePath): PassedOver {
 
 function readSkipped(errors: BytePath, { label, start }: Located, { path, selection }: CheckedQuery): Skipped[] {
   const target = targetOf(path)
-  const messages = errors.split(/^rg: /m).filter((message) => message.trim() !== '')
+  const messages = errors
+    .replace(LOOP, `rg: $1: ${LINK_LOOP}`)
+    .split(/^rg: /m)
+    .filter((message) => message.trim() !== '')
   return messages.flatMap((message) => {
     const [, shown = '', reason = message] =
       /^(.*?): (?:IO error for operation on \1: )?([^:\n]*)\n?$/s.exec(message) ?? []
     const entry = shown.startsWith(target) ? shown.slice(target.length) : ''
-    // What has vanished since it was listed is simply gone.
-    if (reason.endsWith('(os error 2)') || isDenied(selection.deny, start.real + entry, true)) return []
+    // What has vanished since it was listed is simply gone, unless it may be a link to nothing.
+    if ((reason.endsWith('(os error 2)') && !selection.follow) || isDenied(selection.deny, start.real + entry, true))
+      return []
     return { path: fromBytePath(label + entry).replace(/(?<=.)\/$/, '') || '.', reason: fromBytePath(reason.trim()) }
   })
 }

@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto'
+import { quote } from '../../base/quote.js'
 import { errorMessage } from '../../base/text.js'
 import { fromBytePath } from '../select/byte-path.js'
 import { buildFor, fetchBuild } from './builds.js'
 import { type Channel, errorsOf, unavailable } from './channel.js'
-import { quote } from './shell.js'
 
 /** 14 brought the regex syntax that the local engine reads, such as `\<` and `(?<name>…)`. */
 const OLDEST_MAJOR = 14

@@ -1,4 +1,6 @@
 // The parts that the scripts of all remote queries share.
+
+import { quote } from '../../base/quote.js'
 import { SearchError } from '../errors.js'
 import type { CheckedQuery } from '../query.js'
 import { type BytePath, toBytePath } from '../select/byte-path.js'
@@ -8,7 +10,6 @@ import { asFolder, type Located, missing, notFound, settle } from '../tree/place
 import type { Answer } from './frame.js'
 import { awkGlobs } from './glob-regex.js'
 import { AWK_PIECES } from './json-text.js'
-import { quote, words } from './shell.js'
 
 /** Stands for `Infinity`, and is a whole number to every awk. */
 const HUGE = 2_000_000_000
@@ -71,18 +72,21 @@ export function readPlace({ fields }: Answer, boundary: Boundary, path: string |
 }
 
 /** A ripgrep command. Every value is joined to its flag, so none can be read as a flag itself. */
-export function ripgrep({ globs, types, hidden, noIgnore }: Selection, flags: string[]): string {
+export function ripgrep(selection: Selection, flags: string[]): string {
+  const { globs, types, hidden, noIgnore, follow, maxDepth = Infinity } = selection
   const args = [
     ...flags,
     ...globs.map((glob) => `--glob=${glob}`),
-    ...types.map((type) => `--type=${type}`),
+    ...types.map((type) => (type.startsWith('!') ? `--type-not=${type.slice(1)}` : `--type=${type}`)),
     ...(hidden ? ['--hidden'] : []),
     ...(noIgnore ? ['--no-ignore'] : []),
+    ...(follow ? ['--follow'] : []),
+    ...(maxDepth < HUGE ? [`--max-depth=${maxDepth}`] : []),
   ]
   if (args.some((arg) => arg.includes('\0'))) {
     throw new SearchError('INVALID_PATTERN', 'A pattern or glob for a remote workspace cannot hold a NUL character.')
   }
-  return `$limit "$rg" --no-config --no-ignore-messages ${words(args)} $flags -- "$target"`
+  return `$limit "$rg" --no-config --no-ignore-messages ${args.map(quote).join(' ')} $flags -- "$target"`
 }
 
 /** What every pager can call. `entry(path)` takes what ripgrep printed and gives the path from the target. */

@@ -8,14 +8,5 @@ export interface Shell {
   /** Runs one `sh -c` string. `output` is stdout and stderr, merged in any order. */
   exec(command: string, options: ExecOptions): Promise<{ exitCode: number | null; output: string }>
   /** Writes a file at an absolute path whose folder exists. */
-  upload(path: string, bytes: Uint8Array): Promise<void>
-}
-
-/** One word for `sh`, in which nothing is special. */
-export function quote(text: string): string {
-  return `'${text.replaceAll("'", `'\\''`)}'`
-}
-
-export function words(args: string[]): string {
-  return args.map(quote).join(' ')
+  upload(path: string, bytes: Uint8Array, options?: ExecOptions): Promise<void>
 }

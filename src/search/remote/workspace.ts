@@ -1,4 +1,5 @@
 import { posix } from 'node:path'
+import { quote } from '../../base/quote.js'
 import { winnowHome } from '../../config/home.js'
 import { loadSettings } from '../../config/load.js'
 import { checkFind } from '../listing/find-query.js'
@@ -28,7 +29,7 @@ import { remoteFind, remoteGlob, remoteLs } from './listings.js'
 import { checkOutcome, ripgrepIsGone } from './outcome.js'
 import { type Programs, type Provisioning, provision } from './provision.js'
 import { locateScript, type RemoteQuery, readPlace } from './scripts.js'
-import { quote, type Shell } from './shell.js'
+import type { Shell } from './shell.js'
 
 export interface RemoteOptions extends WorkspaceOptions {
   /** `root` is a path in this shell's filesystem: absolute, from `~`, or from where its commands start. */
@@ -65,7 +66,7 @@ class RemoteWorkspace implements Workspace {
   }
 
   async glob(query: GlobQuery): Promise<PathsResult> {
-    const checked = checkGlob(query, this.boundary.deny)
+    const checked = checkGlob(query, this.boundary)
     return this.queries.run(checked.signal, (signal) => this.withRipgrep(remoteGlob(checked), signal))
   }
 
@@ -75,7 +76,7 @@ class RemoteWorkspace implements Workspace {
   }
 
   async ls(query: LsQuery = {}): Promise<LsResult> {
-    const checked = checkLs(query, this.boundary.deny)
+    const checked = checkLs(query, this.boundary)
     const listing = remoteLs(checked)
     return this.queries.run(checked.signal, async (signal) => this.read(listing, await this.ask(listing, '', signal)))
   }
@@ -93,7 +94,7 @@ class RemoteWorkspace implements Workspace {
   }
 
   private async search(query: GrepQuery, defaultLimit?: number): Promise<GrepResult> {
-    const checked = checkGrep(query, this.boundary.deny, defaultLimit)
+    const checked = checkGrep(query, this.boundary, defaultLimit)
     const shownLength = checkCount('shownLength', query.shownLength, Infinity)
     return this.queries.run(checked.signal, async (signal) => {
       compilePattern(checked.pattern) // A bad pattern costs no round trip, and gets the local engine's message.

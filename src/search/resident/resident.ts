@@ -1,5 +1,5 @@
 import { homedir } from 'node:os'
-import type { Job, Place, Task } from '../local/job.js'
+import type { Grep, Job, Place, Task } from '../local/job.js'
 import { isLocalDisk } from '../local/mounts.js'
 import { realRoot, resolveTarget } from '../local/target.js'
 import type { Batch } from '../results/batch.js'
@@ -94,14 +94,15 @@ export class Resident {
   }
 
   async grep(job: Job, keep: number): Promise<GrepStart | undefined> {
-    // Ignored files are not indexed, and they are most of what such a search reads.
-    return job.selection.noIgnore ? undefined : this.ask({ kind: 'grep', job, keep }, job.place)
+    const { multiline, text } = (job.action as Grep).program
+    // The index holds neither ignored files nor binary text, and a match of several lines may span its blocks.
+    return job.selection.noIgnore || text || multiline ? undefined : this.ask({ kind: 'grep', job, keep }, job)
   }
 
   async list(job: Job, page: Page): Promise<{ batch: Batch; paths: string[] } | undefined> {
     const { running } = this
     const kept = running?.table
-    const listing = await this.ask<Listing>({ kind: 'list', job, page, tableId: kept?.id }, job.place)
+    const listing = await this.ask<Listing>({ kind: 'list', job, page, tableId: kept?.id }, job)
     if (!listing) return undefined
     if (Array.isArray(listing.page)) return { batch: listing.batch, paths: listing.page }
     const table = listing.page.table ?? kept!
@@ -131,11 +132,12 @@ export class Resident {
     return this.stop()
   }
 
-  private async ask<Answer>(request: Request, { root, base, start }: Place): Promise<Answer | undefined> {
+  private async ask<Answer>(request: Request, { place, selection }: Job): Promise<Answer | undefined> {
+    const { root, base, start } = place
     if (this.running && this.running.root !== root) void this.stop()
     const keeper = this.keeper()
     // Through `..` or a symlink, globs see other paths than the tree has.
-    const inTree = base.endsWith('/') && base === root + start.real && start.spelled === start.real
+    const inTree = base.endsWith('/') && base === root + start.real && start.spelled === start.real && !selection.follow
     if (keeper?.report[Report.state] !== State.ready || !inTree) return undefined
     return keeper.thread.call<Answer, Sweep>(request, (sweep) => this.help(sweep)).catch(() => undefined)
   }

@@ -17,6 +17,8 @@ export interface Batch {
   /** Lines that `text` holds undecoded, and their indexes. Decoding all of it for their sake would be much slower. */
   decoded: string[]
   decodedAt: number[]
+  /** The indexes of the lines that had no line feed in their file. */
+  openAt: number[]
   /** The last file goes on in the next batch, which has its count. */
   unfinished: boolean
   /** The matching lines or listed paths that this batch accounts for. */
@@ -35,6 +37,7 @@ export function emptyBatch(): Batch {
     lines: [],
     decoded: [],
     decodedAt: [],
+    openAt: [],
     unfinished: false,
     total: 0,
     searchedAny: false,
@@ -59,7 +62,7 @@ export class BatchWriter {
   private fileLines = 0
 
   /** A `LineSink`. The lines belong to the file that `endFile` names next. */
-  line(text: Buffer, start: number, lineEnd: number, lineNumber: number, isMatch: boolean): void {
+  line(text: Buffer, start: number, lineEnd: number, lineNumber: number, isMatch: boolean, isOpen: boolean): void {
     const end = this.rawLines && text[lineEnd] === 0x0d ? lineEnd + 1 : lineEnd
     const length = end - start
     if (this.bytes + length >= this.text.length) this.grow(this.bytes + length + 1)
@@ -68,6 +71,7 @@ export class BatchWriter {
     else for (let from = start, to = this.bytes; from < end; ) out[to++] = text[from++]!
     this.bytes += length
     out[this.bytes++] = 0x0a
+    if (isOpen) this.batch.openAt.push(this.batch.lines.length)
     this.batch.lines.push(isMatch ? lineNumber : -lineNumber)
   }
 
@@ -84,6 +88,7 @@ export class BatchWriter {
   dropFile(): void {
     this.bytes = this.fileBytes
     this.batch.lines.length = this.fileLines
+    if (this.batch.openAt.at(-1)! >= this.fileLines) this.batch.openAt.pop()
   }
 
   /** Adds a path to a listing. */

@@ -5,6 +5,15 @@ import type { Batch } from './batch.js'
 import { ContextCollector } from './context.js'
 import { WalkNotes } from './notes.js'
 
+function linesOf({ text, decoded, decodedAt, openAt }: Batch, lineFeeds: boolean): string[] {
+  const lines = text.split('\n')
+  for (const [i, index] of decodedAt.entries()) lines[index] = decoded[i]!
+  if (!lineFeeds) return lines
+  const ended = lines.map((line) => `${line}\n`)
+  for (const index of openAt) ended[index] = lines[index]!
+  return ended
+}
+
 /** Turns the batches of one grep, in order, into its result: whole, or in parts as they come. */
 export class MatchAssembler {
   private part: GrepResult
@@ -16,7 +25,7 @@ export class MatchAssembler {
 
   /** `label` goes before every path. */
   constructor(
-    private readonly query: Pick<CheckedGrep, 'offset' | 'limit' | 'context' | 'countByFile'>,
+    private readonly query: Pick<CheckedGrep, 'offset' | 'limit' | 'context' | 'countByFile' | 'lineFeeds'>,
     private readonly label: BytePath,
   ) {
     this.part = this.newPart()
@@ -34,8 +43,7 @@ export class MatchAssembler {
       return
     }
     const paths = batch.paths.split('\0')
-    const texts = batch.text.split('\n')
-    for (const [i, index] of batch.decodedAt.entries()) texts[index] = batch.decoded[i]!
+    const texts = linesOf(batch, query.lineFeeds)
     for (let file = 0, from = 0; file < paths.length - 1; file++) {
       const path = fromBytePath(this.label + paths[file])
       const count = batch.numbers[2 * file]!

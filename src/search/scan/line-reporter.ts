@@ -3,9 +3,16 @@ import type { Kernel } from './kernel.js'
 
 /**
  * Receives lines in order, each once. `text[start, end)` is the line without `\n` or `\r\n`, and is only borrowed.
- * `isMatch` is false for a line of context.
+ * `isMatch` is false for a line of context. `isOpen` is true for a last line that has no line feed.
  */
-export type LineSink = (text: Buffer, start: number, end: number, lineNumber: number, isMatch: boolean) => void
+export type LineSink = (
+  text: Buffer,
+  start: number,
+  end: number,
+  lineNumber: number,
+  isMatch: boolean,
+  isOpen: boolean,
+) => void
 
 export interface Context {
   before: number
@@ -77,8 +84,9 @@ export class LineReporter {
 
   private send(lineEnd: number, isMatch: boolean): void {
     const { text } = this.kernel
-    const crlf = lineEnd > this.cursor && text[lineEnd - 1] === CARRIAGE_RETURN && lineEnd < this.textEnd
-    this.sink(text, this.cursor, crlf ? lineEnd - 1 : lineEnd, this.lineNumber++, isMatch)
+    const isOpen = lineEnd >= this.textEnd
+    const crlf = lineEnd > this.cursor && text[lineEnd - 1] === CARRIAGE_RETURN && !isOpen
+    this.sink(text, this.cursor, crlf ? lineEnd - 1 : lineEnd, this.lineNumber++, isMatch, isOpen)
     this.cursor = lineEnd + 1
   }
 }

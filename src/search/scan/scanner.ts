@@ -3,6 +3,7 @@ import { LINE_FEED, type Program } from '../pattern/program.js'
 import type { Kernel } from './kernel.js'
 import { LineFinder } from './line-finder.js'
 import { type Context, LineReporter, type LineSink } from './line-reporter.js'
+import { MultilineFinder } from './multiline-finder.js'
 import { PlainKernel } from './plain-kernel.js'
 import { type Read, readFromBytes } from './sources.js'
 import { type FileOptions, TextStream, WINDOW_BYTES } from './text-stream.js'
@@ -48,7 +49,7 @@ export class Scanner {
   deadline = Infinity
   private checks = 0
   private kernel: Kernel
-  private finder: LineFinder | undefined
+  private finder: LineFinder | MultilineFinder | undefined
   private context: Context = { before: 0, after: 0 }
   private abort: Int32Array | undefined
   private stream: Pick<TextStream, 'sawNul'> = { sawNul: false }
@@ -71,7 +72,9 @@ export class Scanner {
 
   /** Searches a file of any size and returns the number of matching lines. Throws `LIMIT_EXCEEDED` at a huge line. */
   scanFile(read: Read, options: FileOptions & ReportOptions = {}): number {
-    const stream = new TextStream(this.kernel, read, options, this.options.bufferBytes ?? WINDOW_BYTES, this.checkAbort)
+    const { multiline: whole, text: asText } = this.finder?.program ?? {}
+    const how = { named: options.named, size: options.size, whole, asText }
+    const stream = new TextStream(this.kernel, read, how, this.options.bufferBytes ?? WINDOW_BYTES, this.checkAbort)
     const reporter = this.createReporter(options, 1)
     let count = 0
     this.stream = stream
@@ -132,16 +135,30 @@ export class Scanner {
     if (!finder) throw new Error('Call begin() before scanning.')
     let end = textEnd
     if (kernel.text[end - 1] !== LINE_FEED) kernel.text[end++] = LINE_FEED
+    const { multiline, invert } = finder.program
     let count = 0
     for (let from = start; from < end; ) {
       this.checkAbort()
-      const to = end - from > STRETCH_BYTES ? kernel.indexOf(LINE_FEED, from + STRETCH_BYTES, end) + 1 : end
-      const lineEnds = finder.find(from, to, Math.min(to, textEnd))
+      const isLast = multiline || end - from <= STRETCH_BYTES
+      const to = isLast ? end : kernel.indexOf(LINE_FEED, from + STRETCH_BYTES, end) + 1
+      const found = finder.find(from, to, Math.min(to, textEnd))
+      const lineEnds = invert ? this.otherLines(from, to, found) : found
       reporter?.report(lineEnds, to)
       count += lineEnds.length
       from = to
     }
     return count
+  }
+
+  /** The line feeds in `[from, to)` that are not among `lineEnds`. */
+  private otherLines(from: number, to: number, lineEnds: number[]): number[] {
+    const others: number[] = []
+    for (let at = from, next = 0; at < to; at++) {
+      at = this.kernel.indexOf(LINE_FEED, at, to)
+      if (at === lineEnds[next]) next++
+      else others.push(at)
+    }
+    return others
   }
 
   private finishFile(stream: TextStream): void {
@@ -151,7 +168,8 @@ export class Scanner {
     this.finder &&= this.createFinder(this.finder.program)
   }
 
-  private createFinder(program: Program): LineFinder {
+  private createFinder(program: Program): LineFinder | MultilineFinder {
+    if (program.multiline) return new MultilineFinder(this.kernel, program, this.checkAbort)
     return new LineFinder(this.kernel, program, this.checkAbort, this.options.maxStates)
   }
 

@@ -25,6 +25,13 @@ export interface FileOptions {
   size?: number
 }
 
+interface StreamOptions extends FileOptions {
+  /** The file is one piece. Like `rg -U`, it then looks for a NUL byte only in the first window. */
+  whole?: boolean
+  /** A NUL byte is like any other. */
+  asText?: boolean
+}
+
 export class TextStream {
   /** The current piece. It ends with a line feed unless it is the last. */
   start = 0
@@ -42,24 +49,22 @@ export class TextStream {
   /** Up to here the text has been checked for NUL bytes, and has no line feed past `start`. */
   private checked = 0
   private size: number | undefined
-  private readonly named: boolean
 
   constructor(
     private readonly kernel: Kernel,
     private read: Read,
-    { named = false, size }: FileOptions,
+    private readonly options: StreamOptions,
     private window: number,
     private readonly checkAbort: () => void,
   ) {
-    this.named = named
-    this.size = size
+    this.size = options.size
   }
 
   /** Moves to the first piece. False if there is no text. */
   first(): boolean {
     this.fill(Math.max(this.window, UTF8_MARK_BYTES))
     this.readByteOrderMark()
-    return this.findPiece()
+    return this.options.whole ? this.findWhole() : this.findPiece()
   }
 
   /** Moves to the next piece, keeping the current one from `keepFrom` on. False at the end. */
@@ -91,28 +96,44 @@ export class TextStream {
   private findPiece(): boolean {
     for (;;) {
       this.fill(this.start + this.window)
-      if (this.kernel.hasNul(this.checked, this.filled) && !this.readsPastNul()) return false
+      if (this.stopsAtNul()) return false
       this.end = this.ended ? this.filled : this.kernel.lineStart(this.checked, this.filled)
       if (this.ended || this.end > this.checked) return this.end > this.start
       this.checked = this.filled
-      if (this.filled - this.floor > MAX_LINE_BYTES) throw lineTooLong()
+      if (this.filled - this.floor > MAX_LINE_BYTES) throw tooLong()
       this.window = Math.min(this.window * WINDOW_GROWTH, MAX_LINE_BYTES + 1)
     }
+  }
+
+  private findWhole(): boolean {
+    this.fill(this.start + this.window)
+    if (this.stopsAtNul()) return false
+    while (!this.ended) {
+      if (this.filled > MAX_LINE_BYTES) throw tooLong('A file that is searched across lines')
+      this.fill(Math.min(2 * this.filled, MAX_LINE_BYTES + 1))
+    }
+    this.end = this.filled
+    return this.end > this.start
+  }
+
+  private stopsAtNul(): boolean {
+    return !this.options.asText && this.kernel.hasNul(this.checked, this.filled) && !this.readsPastNul()
   }
 
   /** ripgrep searches a named file as it is, except that it ends lines at NUL bytes in one that has a byte order mark. */
   private readsPastNul(): boolean {
     this.sawNul = true
-    if (this.named && (this.transcoded || this.offset > 0)) {
+    const { named = false } = this.options
+    if (named && (this.transcoded || this.offset > 0)) {
       const { text } = this.kernel
       for (let at = this.checked; at < this.filled; at++) if (text[at] === 0) text[at] = LINE_FEED
     }
-    return this.named
+    return named
   }
 
   private fill(to: number): void {
     if (this.ended) return
-    if (to - this.floor > 2 * MAX_LINE_BYTES) throw lineTooLong()
+    if (to - this.floor > 2 * MAX_LINE_BYTES) throw tooLong()
     this.kernel.reserve(to)
     while (this.filled < to && !this.ended) {
       this.checkAbort()
@@ -125,6 +146,6 @@ export class TextStream {
   }
 }
 
-function lineTooLong(): SearchError {
-  return new SearchError('LIMIT_EXCEEDED', `A line, with its context, is longer than ${MAX_LINE_BYTES >> 20} MiB.`)
+function tooLong(what = 'A line, with its context,'): SearchError {
+  return new SearchError('LIMIT_EXCEEDED', `${what} is longer than ${MAX_LINE_BYTES >> 20} MiB.`)
 }

@@ -8,10 +8,13 @@ import { compileGlobList, remember, selectsFiles } from './rules.js'
 /** What a query, and the workspace's deny list, say about which files count. */
 export interface Selection {
   globs: string[]
+  /** One that starts with `!` excludes its files. */
   types: string[]
   hidden: boolean
   noIgnore: boolean
   deny: string[]
+  maxDepth?: number
+  follow?: boolean
 }
 
 /** `hidden` and `ignored` entries would be taken under `--hidden` or `--no-ignore`. `unwanted` ones never would. */
@@ -27,22 +30,29 @@ export interface Start {
 
 interface Fixed {
   types: GlobState | undefined
+  /** Whether a file must be of one of the types. */
+  needsType: boolean
   /** What becomes of a file that no glob matches, if that is settled already. */
   otherFiles: Decision | undefined
   hidden: boolean
 }
 
+function globsOfType(name: string): string[] {
+  if (name === 'all') return Object.keys(FILE_TYPES).flatMap(globsOfType)
+  if (Object.hasOwn(FILE_TYPES, name)) return FILE_TYPES[name]!.split(' ')
+  const advice = "Use one of ripgrep's type names, such as ts, py or rust, or a glob."
+  throw new SearchError('INVALID_PATTERN', `unrecognized file type: ${name}. ${advice}`)
+}
+
 function compileTypes(types: string[]): GlobState {
   return remember(`types ${JSON.stringify(types)}`, () =>
-    types
-      .flatMap((type) => {
-        if (type === 'all') return Object.values(FILE_TYPES)
-        if (Object.hasOwn(FILE_TYPES, type)) return FILE_TYPES[type]!
-        const advice = "Use one of ripgrep's type names, such as ts, py or rust, or a glob."
-        throw new SearchError('INVALID_PATTERN', `unrecognized file type: ${type}. ${advice}`)
-      })
-      .flatMap((globs) => globs.split(' '))
-      .map((source) => ({ tokens: parseGlob(source, { lenient: false, source }), negated: false, foldersOnly: false })),
+    types.flatMap((type) =>
+      globsOfType(type.replace(/^!/, '')).map((source) => ({
+        tokens: parseGlob(source, { lenient: false, source }),
+        negated: type.startsWith('!'),
+        foldersOnly: false,
+      })),
+    ),
   )
 }
 
@@ -57,36 +67,43 @@ export class Filter {
     private readonly fixed: Fixed,
     private readonly globs: GlobState,
     private readonly deny: GlobState,
+    /** How many levels may still be walked, that of this folder's entries included. */
+    private readonly levels: number,
   ) {}
 
   /**
    * Throws `INVALID_PATTERN` for a bad glob or an unknown type. With `everyFile`, it takes all the files that a further
    * glob could select, and enters the same folders as without.
    */
-  static at(start: Start, { globs, types, hidden, deny }: Selection, everyFile = false): Filter {
+  static at(start: Start, selection: Selection, everyFile = false): Filter {
+    const { globs, types, hidden, deny, maxDepth = Infinity } = selection
+    const needsType = types.some((type) => !type.startsWith('!'))
     const otherFiles = everyFile ? 'take' : selectsFiles(globs) ? 'unwanted' : undefined
     return new Filter(
-      { types: types.length > 0 ? compileTypes(types) : undefined, otherFiles, hidden },
+      { types: types.length > 0 ? compileTypes(types) : undefined, needsType, otherFiles, hidden },
       compileGlobList(globs).after(start.spelled),
       compileGlobList(deny).after(start.real),
+      maxDepth,
     )
   }
 
   enter(name: BytePath): Filter {
-    if (this.globs.dead && this.deny.dead) return this
-    return new Filter(this.fixed, this.globs.inside(name), this.deny.inside(name))
+    if (this.globs.dead && this.deny.dead && this.levels === Infinity) return this
+    return new Filter(this.fixed, this.globs.inside(name), this.deny.inside(name), this.levels - 1)
   }
 
   /** `ignore` is what the folder's `IgnoreScope` says about the entry. */
   decide(name: BytePath, isFolder: boolean, ignore: Verdict): Decision {
-    const { types, otherFiles, hidden } = this.fixed
+    const { types, needsType, otherFiles, hidden } = this.fixed
+    if (this.levels < (isFolder ? 2 : 1)) return 'unwanted'
     if (this.deny.verdict(name, isFolder) === 'plain') return 'unwanted'
     const glob = this.globs.verdict(name, isFolder)
     if (glob) return glob === 'plain' ? 'take' : 'unwanted'
     if (!isFolder && otherFiles) return otherFiles
-    if (!isFolder && types && !types.verdict(name, false)) return 'unwanted'
+    const type = isFolder ? undefined : types?.verdict(name, false)
+    if (type === 'negated' || (!type && needsType && !isFolder)) return 'unwanted'
     if (ignore === 'plain') return 'ignored'
-    const askedFor = ignore === 'negated' || (types !== undefined && !isFolder)
+    const askedFor = ignore === 'negated' || type === 'plain'
     return hidden || askedFor || !isHidden(name) ? 'take' : 'hidden'
   }
 }

@@ -25,7 +25,7 @@ export class TreeListing implements Listing {
   }
 
   async ls(query: LsQuery = {}): Promise<LsResult> {
-    const checked = checkLs(query, this.boundary.deny)
+    const checked = checkLs(query, this.boundary)
     return this.queries.run(checked.signal, () => this.list(checked))
   }
 

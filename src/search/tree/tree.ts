@@ -27,6 +27,9 @@ export interface Tree {
   reasonFor?(error: unknown): string
 }
 
+/** Why a walk that follows symlinks leaves one out. */
+export const LINK_LOOP = 'a symlink to a folder that holds it'
+
 const LEADS_NOWHERE = /\b(ENOENT|ENOTDIR|ELOOP|ENAMETOOLONG)\b|no such file|not found|does not exist/i
 
 /** Such as `ENOENT`. Virtual filesystems may put it only in the message. */

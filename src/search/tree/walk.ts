@@ -10,7 +10,7 @@ import { IgnoreScope } from '../select/scope.js'
 import type { PassedOver, Skipped } from '../types.js'
 import { Ignores } from './ignores.js'
 import type { Located } from './place.js'
-import { hasVanished, type Kind, type Tree, type TreeEntry } from './tree.js'
+import { hasVanished, type Kind, LINK_LOOP, type Tree, type TreeEntry } from './tree.js'
 
 /** A filesystem in memory answers in microtasks, which would starve timers and with them an abort. */
 const TURN_MS = 8
@@ -83,6 +83,23 @@ export class Walk {
     }
   }
 
+  /** What a link leads to. A loop, or a link to nothing, is skipped and stays a link. */
+  private async follow(folder: BytePath, name: BytePath): Promise<Kind> {
+    const { tree, place } = this
+    const real = async (path: BytePath): Promise<BytePath> => (await tree.locate(fromBytePath(place.base + path))).base
+    let reason = LINK_LOOP
+    try {
+      const { kind } = await tree.stat(place.base + folder + name)
+      if (kind !== 'folder') return kind
+      const above = ['', ...Array.from(folder.matchAll(/\//g), ({ index }) => folder.slice(0, index))]
+      if (!(await Promise.all(above.map(real))).includes(await real(folder + name))) return kind
+    } catch (error) {
+      reason = errorMessage(error)
+    }
+    this.skipped.push({ path: this.spell(folder + name), reason })
+    return 'link'
+  }
+
   private async folder(
     folder: BytePath,
     depth: number,
@@ -92,7 +109,8 @@ export class Walk {
     visit: Visit,
   ): Promise<void> {
     if (depth > MAX_DEPTH) return this.skip(folder, `folders are nested more than ${MAX_DEPTH} deep`)
-    for (const { name, kind, error } of entries) {
+    for (const { name, kind: listedAs, error } of entries) {
+      const kind = listedAs === 'link' && this.selection.follow ? await this.follow(folder, name) : listedAs
       const isFolder = kind === 'folder'
       const decision = filter.decide(name, isFolder, scope.verdict(name, isFolder))
       if (decision === 'unwanted') continue

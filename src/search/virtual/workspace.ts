@@ -41,17 +41,17 @@ class VirtualWorkspace extends TreeListing implements Workspace {
   }
 
   async grep(query: GrepQuery): Promise<GrepResult> {
-    const checked = checkGrep(query, this.boundary.deny)
+    const checked = checkGrep(query, this.boundary)
     return this.queries.run(checked.signal, (signal) => this.scan(checked, signal))
   }
 
   async *grepStream(query: GrepQuery): AsyncGenerator<GrepResult> {
-    const checked = checkGrep(query, this.boundary.deny, Infinity)
+    const checked = checkGrep(query, this.boundary, Infinity)
     yield this.queries.run(checked.signal, (signal) => this.scan(checked, signal))
   }
 
   async glob(query: GlobQuery): Promise<PathsResult> {
-    const checked = checkGlob(query, this.boundary.deny)
+    const checked = checkGlob(query, this.boundary)
     return this.queries.run(checked.signal, (signal) => this.files(checked, signal))
   }
 

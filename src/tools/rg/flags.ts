@@ -1,17 +1,31 @@
 import { parseArgs } from 'node:util'
 import type { GrepQuery } from '../../search/index.js'
+import { caselessGlob } from './caseless-glob.js'
 
 /** A command line in ripgrep's terms. An undefined switch follows ripgrep's default for the output's destination. */
 export interface RgOptions {
   query: GrepQuery & { pattern: string[]; globs: string[]; types: string[] }
   paths: string[]
-  mode: 'lines' | 'json' | 'count' | 'files-with-matches' | 'files' | 'help'
+  mode: 'lines' | 'json' | 'count' | 'count-matches' | 'files-with-matches' | 'files' | 'help'
   /** Outranks the mode, wherever it stands. */
   quiet: boolean
   /** How often `-u` was given. */
   unrestricted: number
   onlyMatching: boolean
   maxCount: number
+  /** Longer lines are left out, or cut if `preview` is set. */
+  maxColumns: number
+  preview?: boolean
+  replacement?: string
+  /** `--iglob`, whose globs come after all those of `-g`. */
+  caselessGlobs: string[]
+  column?: boolean
+  /** A row for each match. */
+  vimgrep?: boolean
+  /** A NUL byte follows each path. */
+  nul?: boolean
+  /** Files that cannot be read are not reported. */
+  silent?: boolean
   lineNumbers?: boolean
   fileNames?: boolean
   heading?: boolean
@@ -24,7 +38,10 @@ export class RgUsageError extends Error {}
 
 export class RgUnknownFlag extends RgUsageError {
   constructor(readonly flag: string) {
-    super(`${flag} is not a flag here. To search for text that starts with a dash, put -e before it.`)
+    const advice = ['-P', '--pcre2'].includes(flag)
+      ? "Patterns have the syntax of ripgrep's default engine, without look-around or backreferences."
+      : 'To search for text that starts with a dash, put -e before it.'
+    super(`${flag} is not a flag here. ${advice}`)
   }
 }
 
@@ -55,8 +72,8 @@ const ask =
   (values: Partial<GrepQuery>): Flag['apply'] =>
   (options) =>
     Object.assign(options.query, values)
-const lines =
-  (key: 'before' | 'after' | 'context'): Flag['apply'] =>
+const askCount =
+  (key: 'before' | 'after' | 'context' | 'maxDepth'): Flag['apply'] =>
   (options, value) =>
     Object.assign(options.query, { [key]: count(value) })
 
@@ -75,33 +92,61 @@ const FLAGS: Record<string, Flag> = {
   },
   'case-sensitive': { short: 's', apply: ask({ ignoreCase: false, smartCase: false }) },
   'fixed-strings': { short: 'F', help: 'Take the pattern literally', apply: ask({ literal: true }) },
-  'word-regexp': { short: 'w', help: 'Match whole words', apply: ask({ word: true }) },
+  'word-regexp': { short: 'w', help: 'Match whole words', apply: ask({ word: true, wholeLine: false }) },
+  'line-regexp': { short: 'x', help: 'Match whole lines', apply: ask({ word: false, wholeLine: true }) },
+  'invert-match': { short: 'v', help: 'Show the lines that do not match', apply: ask({ invert: true }) },
+  multiline: { short: 'U', help: 'Let a match span lines', apply: ask({ multiline: true }) },
+  'multiline-dotall': { help: 'With -U, let . match a line break', apply: ask({ dotAll: true }) },
+  text: { short: 'a', help: 'Search binary files as text', apply: ask({ text: true }) },
   glob: {
     short: 'g',
     value: 'GLOB',
     help: 'Search these files; !GLOB leaves them out',
     apply: (o, v) => o.query.globs.push(v),
   },
+  iglob: { value: 'GLOB', help: 'The same, whatever the case', apply: (o, v) => o.caselessGlobs.push(v) },
   type: {
     short: 't',
     value: 'TYPE',
     help: 'Search files of this type, such as ts or py',
     apply: (o, v) => o.query.types.push(v),
   },
+  'type-not': {
+    short: 'T',
+    value: 'TYPE',
+    help: 'Leave out files of this type',
+    apply: (o, v) => o.query.types.push(`!${v}`),
+  },
+  'max-depth': { short: 'd', value: 'N', help: 'Go at most N levels down', apply: askCount('maxDepth') },
+  maxdepth: { value: 'N', apply: askCount('maxDepth') },
+  follow: { short: 'L', help: 'Follow symlinks', apply: ask({ follow: true }) },
   hidden: { short: '.', help: 'Search hidden files too', apply: ask({ hidden: true }) },
   'no-ignore': { help: 'Search ignored files too', apply: ask({ noIgnore: true }) },
   unrestricted: {
     short: 'u',
     apply: (o) => Object.assign(o.query, ++o.unrestricted === 1 ? { noIgnore: true } : { hidden: true }),
   },
-  'after-context': { short: 'A', value: 'N', help: 'Show N lines after each match', apply: lines('after') },
-  'before-context': { short: 'B', value: 'N', help: 'Show N lines before each match', apply: lines('before') },
-  context: { short: 'C', value: 'N', help: 'Show N lines on both sides', apply: lines('context') },
+  'after-context': { short: 'A', value: 'N', help: 'Show N lines after each match', apply: askCount('after') },
+  'before-context': { short: 'B', value: 'N', help: 'Show N lines before each match', apply: askCount('before') },
+  context: { short: 'C', value: 'N', help: 'Show N lines on both sides', apply: askCount('context') },
   'max-count': {
     short: 'm',
     value: 'N',
     help: 'At most N matches a file',
     apply: (o, v) => Object.assign(o, { maxCount: count(v) }),
+  },
+  'max-columns': {
+    short: 'M',
+    value: 'N',
+    help: 'Leave out lines longer than N bytes',
+    apply: (o, v) => Object.assign(o, { maxColumns: count(v) || Infinity }),
+  },
+  'max-columns-preview': { help: 'Show the start of such lines', apply: set({ preview: true }) },
+  replace: {
+    short: 'r',
+    value: 'TEXT',
+    help: 'Print TEXT for each match, with $1 or $name for a group',
+    apply: (o, v) => Object.assign(o, { replacement: v }),
   },
   'only-matching': { short: 'o', help: 'Print only the matched text', apply: set({ onlyMatching: true }) },
   'files-with-matches': {
@@ -110,11 +155,15 @@ const FLAGS: Record<string, Flag> = {
     apply: set({ mode: 'files-with-matches' }),
   },
   count: { short: 'c', help: 'Print the number of matching lines in each file', apply: set({ mode: 'count' }) },
+  'count-matches': { help: 'Print the number of matches in each file', apply: set({ mode: 'count-matches' }) },
   files: { help: 'Print the files that would be searched', apply: set({ mode: 'files' }) },
   quiet: { short: 'q', help: 'Print nothing', apply: set({ quiet: true }) },
   json: { help: 'Print { matches, total, skipped }', apply: set({ mode: 'json' }) },
   'line-number': { short: 'n', help: 'Show line numbers (-N hides them)', apply: set({ lineNumbers: true }) },
   'no-line-number': { short: 'N', apply: set({ lineNumbers: false }) },
+  column: { help: 'Show the column of the first match', apply: set({ column: true }) },
+  vimgrep: { help: 'Print a row for each match, with its line and column', apply: set({ vimgrep: true }) },
+  null: { short: '0', help: 'End each path with a NUL byte', apply: set({ nul: true }) },
   'with-filename': { short: 'H', help: 'Show file names (-I hides them)', apply: set({ fileNames: true }) },
   'no-filename': { short: 'I', apply: set({ fileNames: false }) },
   heading: { help: 'Group by file (--no-heading does not)', apply: set({ heading: true }) },
@@ -126,6 +175,10 @@ const FLAGS: Record<string, Flag> = {
       Object.assign(o, { colour: oneOf(v, 'auto', 'always', 'never') === 'auto' ? undefined : v === 'always' }),
   },
   sort: { value: 'path', apply: (_o, v) => oneOf(v, 'path') },
+  pretty: { short: 'p', apply: set({ colour: true, heading: true, lineNumbers: true }) },
+  'no-messages': { apply: set({ silent: true }) },
+  threads: { short: 'j', value: 'N', apply: (_o, v) => count(v) },
+  'sort-files': { apply: set({}) },
   'no-config': { apply: set({}) },
   help: { short: 'h', apply: set({ mode: 'help' }) },
 }
@@ -164,6 +217,8 @@ export function parseRgFlags(args: string[], extraFlags: string[] = []): RgOptio
     unrestricted: 0,
     onlyMatching: false,
     maxCount: Infinity,
+    maxColumns: Infinity,
+    caselessGlobs: [],
     extra: {},
   }
   for (const token of tokens) {
@@ -179,6 +234,7 @@ export function parseRgFlags(args: string[], extraFlags: string[] = []): RgOptio
     }
     if (options.mode === 'help') return options
   }
+  options.query.globs.push(...options.caselessGlobs.map(caselessGlob))
   if (options.query.pattern.length === 0 && options.mode !== 'files') {
     if (positionals.length === 0) throw new RgUsageError('give a pattern to search for.')
     options.query.pattern = options.paths.splice(0, 1)

@@ -1,105 +1,82 @@
 // Lays matches out as ripgrep does. All text here holds one character per byte (latin1), so that lines in any
 // encoding come out as they went in.
 import type { Match } from '../../search/index.js'
+import { asBytes } from './marks.js'
+import { paint, type RowMaker } from './rows.js'
 
 export interface Layout {
   lineNumbers: boolean
+  columns: boolean
   fileNames: boolean
   heading: boolean
   colour: boolean
-  onlyMatching: boolean
   /** Whether context was asked for, which puts `--` between lines that are not neighbours. */
   separators: boolean
-  /** The byte ranges of the matches in a line. */
-  spans(line: string): [number, number][]
+  /** Follows each path in place of `:` or a line feed, if set. */
+  pathEnd: string | undefined
+  rows: RowMaker
 }
 
-const COLOURS = { path: '35', number: '32', match: '1m\x1b[31' }
-
-export function asBytes(text: string): string {
-  return Buffer.from(text).toString('latin1')
+/** A match whose `line` may be several, with their line feeds. */
+export interface Hit extends Match {
+  lastLine: number
 }
 
-export function paint(layout: Pick<Layout, 'colour'>, role: keyof typeof COLOURS, text: string): string {
-  return layout.colour ? `\x1b[0m\x1b[${COLOURS[role]}m${text}\x1b[0m` : text
+/** A path as it is printed, followed by `end` unless the layout has its own. */
+export function pathLabel({ colour, pathEnd }: Layout, path: string, end: string): string {
+  return paint(colour, 'path', asBytes(path)) + (pathEnd ?? end)
 }
 
 export class LinePrinter {
   private path: string | undefined
-  private label = ''
+  private labels = { match: '', context: '' }
   private lastLine = 0
-  /** The context below the last match. It waits, because the next match may lie inside it. */
-  private pending: string[] = []
 
   constructor(private readonly layout: Layout) {}
 
-  /** The text for one match, and for any context that it settles. Matches come in order. */
-  match({ path, lineNumber, line, before = [], after = [] }: Match): string {
-    const sameFile = path === this.path && lineNumber > this.lastLine
-    let text = sameFile ? this.flush(lineNumber - this.lastLine - 1) : this.flush() + this.startFile(path)
-    const first = Math.max(lineNumber - before.length, this.lastLine + 1)
-    if (sameFile && this.layout.separators && first > this.lastLine + 1) text += '--\n'
-    for (let number = first; number < lineNumber; number++)
-      text += this.row(number, '-', before.at(number - lineNumber)!)
-    this.lastLine = lineNumber
-    this.pending = after
-    return text + this.matchRows(lineNumber, line)
+  /** The text for one hit and its context. Hits come in order, and no line comes twice. */
+  hit({ path, lineNumber, lastLine, line, before = [], after = [] }: Hit): string {
+    const first = lineNumber - before.length
+    const sameFile = path === this.path && first > this.lastLine
+    const gap = !sameFile ? this.startFile(path) : this.layout.separators && first > this.lastLine + 1 ? '--\n' : ''
+    const context = (lines: string[], from: number): string =>
+      lines.map((text, index) => this.rows(from + index, text, false)).join('')
+    this.lastLine = lastLine + after.length
+    return gap + context(before, first) + this.rows(lineNumber, line, true) + context(after, lastLine + 1)
   }
 
-  /** The context that is still waiting. The next match starts a file, even if it has the same path. */
-  endTarget(): string {
-    const text = this.flush()
+  /** The next hit starts a file, even if it has the same path. */
+  endTarget(): void {
     this.lastLine = Infinity
-    return text
   }
 
   /** What stands for the matches in a binary file that are not shown. */
   binaryNotice(path: string, offset: number): string {
-    const name = this.layout.fileNames ? `${paint(this.layout, 'path', asBytes(path))}: ` : ''
+    const name = this.layout.fileNames ? `${paint(this.layout.colour, 'path', asBytes(path))}: ` : ''
     this.path ??= path
-    return `${this.flush()}${name}binary file matches (found "\\0" byte around offset ${offset})\n`
-  }
-
-  private flush(most = Infinity): string {
-    const lines = this.pending.slice(0, most)
-    this.pending = []
-    return lines.map((line) => this.row(++this.lastLine, '-', line)).join('')
+    return `${name}binary file matches (found "\\0" byte around offset ${offset})\n`
   }
 
   private startFile(path: string): string {
-    const { heading, fileNames, separators } = this.layout
+    const { layout } = this
+    const { heading, fileNames, separators } = layout
     const gap = this.path === undefined ? '' : heading ? '\n' : separators ? '--\n' : ''
+    const label = (end: string): string => (fileNames && !heading ? pathLabel(layout, path, end) : '')
     this.path = path
-    this.label = paint(this.layout, 'path', asBytes(path))
-    this.lastLine = 0
-    return heading && fileNames ? `${gap}${this.label}\n` : gap
+    this.labels = { match: label(':'), context: label('-') }
+    return heading && fileNames ? gap + pathLabel(layout, path, '\n') : gap
   }
 
-  private row(number: number, separator: string, text: string): string {
-    const { fileNames, heading, lineNumbers } = this.layout
-    const name = fileNames && !heading ? this.label + separator : ''
-    return `${name}${lineNumbers ? paint(this.layout, 'number', String(number)) + separator : ''}${text}\n`
+  private rows(lineNumber: number, lines: string, isMatch: boolean): string {
+    const { lineNumbers, columns, colour, rows } = this.layout
+    const separator = isMatch ? ':' : '-'
+    let printed = ''
+    for (const { line, column, text } of rows.rows(lines, lineNumber, isMatch)) {
+      printed += isMatch ? this.labels.match : this.labels.context
+      if (lineNumbers) printed += paint(colour, 'number', String(lineNumber + line)) + separator
+      if (columns && column) printed += paint(colour, 'column', String(column)) + separator
+      printed += `${text}\n`
+    }
+    return printed
   }
-
-  private matchRows(number: number, line: string): string {
-    const { colour, onlyMatching } = this.layout
-    if (!colour && !onlyMatching) return this.row(number, ':', line)
-    const spans = this.layout.spans(line)
-    const matched = ([start, end]: [number, number]): string =>
-      end > start ? paint(this.layout, 'match', line.slice(start, end)) : ''
-    if (onlyMatching) return spans.map((span) => this.row(number, ':', matched(span))).join('')
-    const runs = joinTouching(spans)
-    const parts = runs.map((run, index) => line.slice(runs[index - 1]?.[1] ?? 0, run[0]) + matched(run))
-    return this.row(number, ':', parts.join('') + line.slice(runs.at(-1)?.[1] ?? 0))
-  }
-}
-
-function joinTouching(spans: [number, number][]): [number, number][] {
-  const runs: [number, number][] = []
-  for (const [start, end] of spans) {
-    const last = runs.at(-1)
-    if (last?.[1] === start) last[1] = end
-    else runs.push([start, end])
-  }
-  return runs
 }

@@ -21,6 +21,7 @@ it.each([
   "printf 'één\\ntwo\\n' | rg -n 'é+'",
   'cat context.txt | rg -c hit - a.txt',
   'cd src && rg -l needle',
+  "rg -v -N 'needle|^.[^e]' README.md",
   'rg needle nope',
   "rg '('",
 ])('answers %s as ripgrep does', async (line) => {
@@ -36,9 +37,9 @@ it.each([
 })
 
 it("hands a flag that it lacks to just-bash's own rg, and says so", async () => {
-  const { stdout, stderr } = await bash.exec("rg -v -N 'needle|^.[^e]' README.md")
-  expect([stdout.trim(), stderr]).toEqual([
-    'Needle with a capital',
-    expect.stringContaining("-v is left to just-bash's own rg"),
+  const { stdout, stderr } = await bash.exec('rg --passthru -N capital README.md')
+  expect([stdout, stderr]).toEqual([
+    expect.stringContaining('Needle with a capital'),
+    expect.stringContaining("--passthru is left to just-bash's own rg"),
   ])
 })
