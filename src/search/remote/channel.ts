@@ -54,7 +54,8 @@ export class Channel {
 
   upload(path: string, bytes: Uint8Array, signal: AbortSignal): Promise<void> {
     const what = 'ripgrep could not be uploaded to the sandbox'
-    return this.bounded(what, this.timeoutMs * UPLOAD_TIMEOUTS, signal, () => this.shell.upload(path, bytes))
+    const timeoutMs = this.timeoutMs * UPLOAD_TIMEOUTS
+    return this.bounded(what, timeoutMs, signal, (signal) => this.shell.upload(path, bytes, { timeoutMs, signal }))
   }
 
   private async exchange(script: string, outer: AbortSignal): Promise<{ answer: Answer | Fault; output: string }> {

@@ -1,5 +1,6 @@
 // Each adapter takes the caller's sandbox object by its shape, so that no SDK is a dependency.
-import { quote, type Shell } from '../shell.js'
+import { quote } from '../../../base/quote.js'
+import type { Shell } from '../shell.js'
 
 /** `Sandbox` of `@daytona/sdk`. */
 export interface DaytonaSandbox {
@@ -60,7 +61,7 @@ interface E2bResult {
 /** `Sandbox` of `e2b`. */
 export interface E2bSandbox {
   commands: { run(command: string, options: { timeoutMs: number; signal: AbortSignal }): Promise<E2bResult> }
-  files: { write(path: string, data: ArrayBuffer): Promise<unknown> }
+  files: { write(path: string, data: ArrayBuffer, options?: { requestTimeoutMs?: number }): Promise<unknown> }
 }
 
 export function e2bShell(sandbox: E2bSandbox): Shell {
@@ -73,8 +74,9 @@ export function e2bShell(sandbox: E2bSandbox): Shell {
       })
       return { exitCode: done.exitCode, output: done.stdout + done.stderr }
     },
-    async upload(path, bytes) {
-      await sandbox.files.write(path, new Uint8Array(bytes).buffer)
+    async upload(path, bytes, options) {
+      // By default E2B gives up after a minute, which is too short for ripgrep over a slow link.
+      await sandbox.files.write(path, new Uint8Array(bytes).buffer, { requestTimeoutMs: options?.timeoutMs })
     },
   }
 }

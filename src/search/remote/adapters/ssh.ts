@@ -4,8 +4,9 @@ import { createHash } from 'node:crypto'
 import { lstatSync, mkdirSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { quote } from '../../../base/quote.js'
 import { winnowHome } from '../../../config/home.js'
-import { quote, type Shell } from '../shell.js'
+import type { Shell } from '../shell.js'
 
 export interface SshOptions {
   /** As `ssh` takes it: `host`, `user@host`, or a name from the user's config. */
@@ -16,7 +17,7 @@ export interface SshOptions {
 }
 
 export interface SshShell extends Shell {
-  /** Ends the shared connection once nothing uses it. Otherwise it ends by itself after an idle minute. */
+  /** Ends Winnow's shared connection once nothing uses it. Otherwise it ends by itself after an idle minute. */
   close(): Promise<void>
 }
 
@@ -103,19 +104,26 @@ export function sshShell({ host, port, args = [] }: SshOptions): SshShell {
   }
   const given = [...args, ...(port === undefined ? [] : ['-p', String(port)])]
   const shared = sharing([...given, host])
-  const options = [...given, ...[...OPTIONS, ...shared].flatMap((option) => ['-o', option])]
+  const optionsWith = (more: string[]): string[] => [...given, ...[...OPTIONS, ...more].flatMap((each) => ['-o', each])]
   const inTurn = limiter(MAX_SESSIONS)
+
+  /** A connection that the user has open is used first, since logging in may take a password or a second factor. */
+  async function run(command: string, input: string | Uint8Array, signal?: AbortSignal): ReturnType<Shell['exec']> {
+    const check = shared.length > 0 && ssh([...given, '-O', 'check', '--', host], '', signal).catch(() => undefined)
+    const isOpen = check && (await check)?.exitCode === 0
+    return ssh([...optionsWith(isOpen ? ['ControlMaster=no'] : shared), '--', host, command], input, signal)
+  }
+
   return {
     // The script goes through stdin, so that the login shell, which may be fish or csh, never reads it.
-    exec: (command, { signal }) =>
-      inTurn(() => ssh([...options, '--', host, 'sh'], `{\n${command}\n} </dev/null\n`, signal)),
-    async upload(path, bytes) {
-      const { exitCode, output } = await inTurn(() => ssh([...options, '--', host, `cat > ${quote(path)}`], bytes))
+    exec: (command, { signal }) => inTurn(() => run('sh', `{\n${command}\n} </dev/null\n`, signal)),
+    async upload(path, bytes, options) {
+      const { exitCode, output } = await inTurn(() => run(`cat > ${quote(path)}`, bytes, options?.signal))
       if (exitCode !== 0) throw new Error(output || `cat ended with ${exitCode}`)
     },
     async close() {
       // It fails if there is no connection left to end.
-      if (shared.length > 0) await ssh([...options, '-O', 'stop', '--', host], '').catch(() => {})
+      if (shared.length > 0) await ssh([...optionsWith(shared), '-O', 'stop', '--', host], '').catch(() => {})
     },
   }
 }
