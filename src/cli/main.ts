@@ -68,10 +68,13 @@ async function main([name, ...args]: string[]): Promise<number> {
   }
 }
 
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  // A reader such as `head` has had enough.
-  if (error.code === 'EPIPE') process.exit(process.exitCode ?? 0)
-  console.error(`winnow: cannot write the output: ${error.message}`)
-  process.exit(2)
-})
+// `run` shares stdout with its program, and a pipe turns non-blocking as soon as `process.stdout` is touched.
+if (process.argv[2] !== 'run') {
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    // A reader such as `head` has had enough.
+    if (error.code === 'EPIPE') process.exit(process.exitCode ?? 0)
+    console.error(`winnow: cannot write the output: ${error.message}`)
+    process.exit(2)
+  })
+}
 process.exitCode = await main(process.argv.slice(2))

@@ -1,23 +1,34 @@
+import { winnowHome } from '../../config/home.js'
 import { createRuntime } from '../../conversation/runtime.js'
+import { listingOf, unfinishedRuns } from '../../conversation/unfinished.js'
 import { selectLines } from '../../tools/recall/select.js'
 import { parseFlags, print, UsageError } from '../command.js'
 
 export const help = `Usage: winnow recall ID [--lines RANGES] [--grep PATTERN] [--json]
+       winnow recall --list [--json]
 
 Prints the original that condensed output names, byte for byte.
 
   --lines RANGES   Only these lines: 12, 12-40, 12- or 3,12-40
   --grep PATTERN   Only the lines that match, with their numbers. Exit code 1 if none does
+  --list           List the commands of "winnow run" that were killed or still run, with their ids
   --json           Print { id, totalLines, lines: [{ number, text }] }`
 
 export async function run(args: string[]): Promise<number> {
   const { values, positionals } = parseFlags(args, {
     lines: { type: 'string' },
     grep: { type: 'string' },
+    list: { type: 'boolean' },
     json: { type: 'boolean' },
   })
+  if (values.list) {
+    const runs = unfinishedRuns(winnowHome())
+    await print(`${values.json ? JSON.stringify({ runs }) : listingOf(runs).join('\n')}\n`)
+    return 0
+  }
   const [id] = positionals
-  if (id === undefined || positionals.length > 1) throw new UsageError('give one recall id.')
+  if (id === undefined || positionals.length > 1)
+    throw new UsageError('give one recall id. "winnow recall --list" has those of commands that were killed.')
   // A sandbox may forbid the ledger's write, and agents merge the streams: a warning would land inside the original.
   const conversation = createRuntime({ host: 'cli', onWarning: () => {} }).conversation(undefined)
   const original = await conversation.original(id)
