@@ -1,4 +1,5 @@
-import { readFileSync } from 'node:fs'
+import { cpSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import type { Plugin } from 'esbuild'
 
 /**
@@ -17,6 +18,18 @@ export const SDK_ZOD: Plugin = {
     onLoad({ filter: /[\\/]zod[\\/]/ }, (file) =>
       file.suffix === suffix ? { contents: readFileSync(file.path), pluginData: suffix } : undefined,
     )
+  },
+}
+
+/** The SQLite library reads its WASM file from its own folder, which in the bundle is that of the chunks. */
+export const SQLITE_WASM: Plugin = {
+  name: 'sqlite-wasm',
+  setup({ onLoad, initialOptions }) {
+    onLoad({ filter: /node-sqlite3-wasm\.js$/ }, ({ path }) => {
+      cpSync(path.replace(/js$/, 'wasm'), join(initialOptions.outdir!, 'chunks', 'node-sqlite3-wasm.wasm'))
+      const folder = `require('node:path').dirname((0, require).resolve('./node-sqlite3-wasm.wasm'))`
+      return { contents: readFileSync(path, 'utf8').replace('__dirname', folder) }
+    })
   },
 }
 

@@ -3,7 +3,7 @@
 import { chmodSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { type BuildOptions, build } from 'esbuild'
-import { LAZY_BUILTINS, SDK_ZOD } from './bundle-plugins.js'
+import { LAZY_BUILTINS, SDK_ZOD, SQLITE_WASM } from './bundle-plugins.js'
 import { compileKernels } from './kernels.js'
 import { licenceNotices } from './notices.js'
 import { CACHE, ROOT } from './paths.js'
@@ -63,7 +63,7 @@ function nodeHalf(): BuildOptions {
     chunkNames: 'chunks/[name]-[hash]',
     external: ['rregex', '@deepseek-ai/*', '@earendil-works/*'],
     banner: { js: REQUIRE_SHIM },
-    plugins: [SDK_ZOD],
+    plugins: [SQLITE_WASM, SDK_ZOD],
   }
 }
 

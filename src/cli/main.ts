@@ -4,6 +4,8 @@ import { type Command, HelpRequest, print, UsageError } from './command.js'
 
 /** Loaded on demand, so that no command pays for another's imports. */
 const COMMANDS: Record<string, [summary: string, load: () => Promise<Command>]> = {
+  audit: ["Show where your agents' tokens go, from their transcripts", () => import('./commands/audit.js')],
+  trim: ['Switch off the tools that a project never uses', () => import('./commands/trim.js')],
   grep: ['Search file contents, as ripgrep does', () => import('./commands/grep.js')],
   glob: ['List the files that match a glob', () => import('./commands/glob.js')],
   find: ['Find files and folders by name', () => import('./commands/find.js')],
@@ -20,6 +22,7 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<Command>]> 
   on: ['Switch a feature on', () => import('./commands/on.js')],
   off: ['Switch a feature off', () => import('./commands/off.js')],
   doctor: ['Test each part and suggest fixes', () => import('./commands/doctor.js')],
+  repair: ['Mend DSH conversations that an upgrade would refuse', () => import('./commands/repair.js')],
   purge: ['Delete stored originals', () => import('./commands/purge.js')],
   install: ['Add Winnow to a host', () => import('./commands/install.js')],
   uninstall: ['Remove Winnow from a host', () => import('./commands/uninstall.js')],

@@ -1,12 +1,12 @@
+import { paragraphs, printable } from '../base/columns.js'
 import { isFeature } from '../base/features.js'
 import { winnowVersion } from '../base/package.js'
 import { counted } from '../base/text.js'
-import { type Check, runCheck } from './doctor/check.js'
+import { runCheck } from './doctor/check.js'
 import { FEATURE_CHECKS } from './doctor/features.js'
 import { GROUND_CHECKS } from './doctor/ground.js'
 import { faultsSoFar } from './faults.js'
-import { paragraphs, printable } from './text.js'
-import type { CommandContext, Finding, Report } from './types.js'
+import type { Check, CommandContext, Finding, Report } from './types.js'
 
 const LABELS = { ok: 'ok  ', warn: 'warn', fail: 'FAIL' }
 
@@ -27,8 +27,7 @@ function headline(findings: Finding[]): string {
   return `Winnow ${winnowVersion()}: ${verdict}${warnings}.`
 }
 
-/** `checks` are the caller's own, about hosts, of which this layer knows nothing. */
-export async function run(context: CommandContext & { checks?: Check[] }): Promise<Report> {
+export async function run(context: CommandContext): Promise<Report> {
   const findings: Finding[] = []
   const checks = [...GROUND_CHECKS, ...(context.checks ?? []), ...FEATURE_CHECKS, history]
   for (const check of checks) findings.push(...(await runCheck(check, context)))

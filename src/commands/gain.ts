@@ -1,22 +1,13 @@
+import { bar, paragraphs, table } from '../base/columns.js'
 import { summarize } from '../store/ledger/summarize.js'
 import { localDay, noSavings } from '../store/ledger/totals.js'
 import { changeOf, savingsLine } from '../tokens/format.js'
 import { parseDays, periodName, startOfDay } from './period.js'
-import { paragraphs, table } from './text.js'
 import type { Arguments, CommandContext, Report } from './types.js'
 
 export const options = ['days']
 
 const DEFAULT_DAYS = 14
-const BAR_COLUMNS = 30
-const EIGHTHS = ['', '▏', '▎', '▍', '▌', '▋', '▊', '▉']
-
-/** A loss is drawn in a lighter shade. */
-function bar(saved: number, largest: number): string {
-  if (saved === 0) return ''
-  const eighths = Math.max(1, Math.round((Math.abs(saved) / largest) * BAR_COLUMNS * 8))
-  return saved < 0 ? '░'.repeat(Math.ceil(eighths / 8)) : '█'.repeat(eighths >> 3) + EIGHTHS[eighths % 8]
-}
 
 export async function run({ runtime }: CommandContext, { options }: Arguments): Promise<Report> {
   const count = options.days === undefined ? DEFAULT_DAYS : parseDays(options.days)

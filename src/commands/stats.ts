@@ -1,9 +1,9 @@
+import { paragraphs, table } from '../base/columns.js'
 import { counted } from '../base/text.js'
 import { summarize } from '../store/ledger/summarize.js'
 import type { Savings, Summary } from '../store/ledger/totals.js'
 import { changeOf, savingsLine } from '../tokens/format.js'
 import { parseDays, periodName, startOfDay } from './period.js'
-import { paragraphs, table } from './text.js'
 import type { Arguments, CommandContext, Report } from './types.js'
 
 export const options = ['days', 'conversation']

@@ -1,3 +1,4 @@
+import { paragraphs, table } from '../base/columns.js'
 import { FEATURES } from '../base/features.js'
 import { winnowVersion } from '../base/package.js'
 import { counted, megabytes } from '../base/text.js'
@@ -8,7 +9,6 @@ import { summarize } from '../store/ledger/summarize.js'
 import { savingsLine } from '../tokens/format.js'
 import { faultsSoFar } from './faults.js'
 import { startOfDay } from './period.js'
-import { paragraphs, table } from './text.js'
 import type { CommandContext, Report } from './types.js'
 
 const ENGINES = { local: 'in process, on worker threads', virtual: 'a virtual filesystem', remote: 'a remote shell' }

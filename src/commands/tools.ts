@@ -1,6 +1,6 @@
+import { folded, paragraphs } from '../base/columns.js'
 import { MIN_BYTES } from '../condense/index.js'
 import type { Settings } from '../config/schema.js'
-import { folded, paragraphs } from './text.js'
 import type { CommandContext, Report, ToolLists } from './types.js'
 
 function listed(title: string, names: readonly string[]): string[] {

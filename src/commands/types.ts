@@ -10,6 +10,15 @@ export interface Finding {
   fix?: string
 }
 
+/** One of `doctor`'s tests. */
+export interface Check {
+  name: string
+  /** What to do if `run` throws. */
+  fix: string
+  /** Resolves with what was shown to work, or with findings of its own. */
+  run(context: CommandContext): Promise<string | Omit<Finding, 'name'>[]>
+}
+
 export interface HostVersion {
   name: string
   /** Absent if it could not be found out. */
@@ -38,6 +47,8 @@ export interface CommandContext {
   /** The search engine for this conversation's folder, once it has been opened. */
   search?(): Promise<WorkspaceStatus | undefined> | WorkspaceStatus | undefined
   tools?(): ToolLists
+  /** The caller's own tests for `doctor`, about hosts, of which this layer knows nothing. */
+  checks?: Check[]
 }
 
 export interface Report {

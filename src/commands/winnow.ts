@@ -1,9 +1,9 @@
 // `/winnow`, for any host that has slash commands.
 
+import { table } from '../base/columns.js'
 import { suggest } from '../base/nearest.js'
 import { errorMessage } from '../base/text.js'
 import { execute } from './execute.js'
-import { table } from './text.js'
 import type { CommandContext, WinnowCommand } from './types.js'
 
 interface Entry {

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini'
 import { FEATURE_DEFAULTS, FEATURES, type Feature } from '../base/features.js'
+import { auditSettings } from './sections/audit.js'
 import { condenseSettings } from './sections/condense.js'
 import { deferSettings } from './sections/defer.js'
 import { mcpSettings } from './sections/mcp.js'
@@ -21,6 +22,7 @@ export const settingsSchema = z.strictObject({
   memory: z.prefault(memorySettings, {}),
   mcp: z.prefault(mcpSettings, {}),
   store: z.prefault(storeSettings, {}),
+  audit: z.prefault(auditSettings, {}),
 })
 
 export type Settings = z.output<typeof settingsSchema>

@@ -13,6 +13,14 @@ export function compactCount(count: number): string {
   return `${(count / unit).toFixed(size / unit < 99.95 ? 1 : 0)}${suffix}`
 }
 
+/** As in `63%`, and `4.2%` or `<0.1%` for a share that is small enough for rounding to mislead. */
+export function percentOf(part: number, whole: number): string {
+  const percent = whole > 0 ? (100 * part) / whole : 0
+  if (percent === 0) return '0%'
+  if (percent < 0.05) return '<0.1%'
+  return `${percent.toFixed(percent < 9.95 || (percent > 99.5 && percent < 99.95) ? 1 : 0)}%`
+}
+
 /** How the size changed: `−63%` is a saving and `+4%` a cost. Empty if there was nothing to shrink. */
 export function changeOf({ beforeTokens, savedTokens }: Saved): string {
   if (beforeTokens <= 0) return ''

@@ -1,14 +1,5 @@
 import { errorMessage } from '../../base/text.js'
-import type { CommandContext, Finding } from '../types.js'
-
-/** One part's test. */
-export interface Check {
-  name: string
-  /** What to do if `run` throws. */
-  fix: string
-  /** Resolves with what was shown to work, or with findings of its own. */
-  run(context: CommandContext): Promise<string | Omit<Finding, 'name'>[]>
-}
+import type { Check, CommandContext, Finding } from '../types.js'
 
 /** Far above what any check needs on a busy machine. */
 const TIMEOUT_MS = 30_000

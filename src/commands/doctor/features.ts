@@ -6,7 +6,8 @@ import { join } from 'node:path'
 import type { Feature } from '../../base/features.js'
 import { counted, errorMessage } from '../../base/text.js'
 import { openRecallStore } from '../../store/recall.js'
-import { type Check, expectThat } from './check.js'
+import type { Check } from '../types.js'
+import { expectThat } from './check.js'
 
 const SAMPLE_TOOLS = [
   { name: 'send_mail', description: 'Send a message', inputSchema: { type: 'object' } },

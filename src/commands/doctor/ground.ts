@@ -8,8 +8,8 @@ import { loadSettings } from '../../config/load.js'
 import { ledgerFile, ledgerFolder } from '../../store/ledger/record.js'
 import { summarize } from '../../store/ledger/summarize.js'
 import { ignoreMissing, openRecallStore, recallFolders } from '../../store/recall.js'
-import type { Finding, HostVersion } from '../types.js'
-import { type Check, expectThat } from './check.js'
+import type { Check, Finding, HostVersion } from '../types.js'
+import { expectThat } from './check.js'
 
 const WRITABLE = 'Make that folder writable and free some space, or set WINNOW_HOME to another folder.'
 /** As large as a long log, and random, so that a disk that is nearly full fails even if it compresses. */

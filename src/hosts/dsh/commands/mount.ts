@@ -5,6 +5,7 @@ import { runWinnowCommand, WINNOW_COMMAND } from '../../../commands/winnow.js'
 import { TESTED_VERSIONS, workingDirectory } from '../compat.js'
 import { toolOverview } from '../defer/overview.js'
 import type { DshHost } from '../host.js'
+import { logCheck } from '../logs/check.js'
 import { meterRequests } from './meter.js'
 import { dshVersion } from './version.js'
 
@@ -29,6 +30,7 @@ export function mount(host: DshHost): void {
           conversation: agent.session.id,
           hosts: async () => [{ name: 'DSH', version: dshVersion(), tested: TESTED_VERSIONS }],
           search: async () => host.workspaces.status(await workingDirectory(host.ctx, agent, signal)),
+          checks: [logCheck(host.runtime.env)],
           tools: () => toolLists(host, agent),
         },
         rawInput,

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { counted } from '../../../base/text.js'
-import type { Check } from '../../../commands/doctor/check.js'
+import type { Check } from '../../../commands/types.js'
 import { dshHome, surveyLogs } from './survey.js'
 
 const TIME_LIMIT_MS = 10_000

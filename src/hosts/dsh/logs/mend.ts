@@ -1,5 +1,5 @@
 // Rewrites the sources that an earlier Winnow logged under kinds of its own. Every other line keeps its bytes.
-import { contentOf, framesOf, storedFrame } from './frames.js'
+import { contentOf, framesOf, storedFrame } from '../../../base/zstd-frames.js'
 import { isOwnSource, portableSource } from './sources.js'
 
 export interface Mended {

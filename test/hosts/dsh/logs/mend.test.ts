@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { decompress } from 'fzstd'
 import { expect, it } from 'vitest'
-import { contentOf, framesOf, storedFrame } from '../../../../src/hosts/dsh/logs/frames.js'
+import { contentOf, framesOf, storedFrame } from '../../../../src/base/zstd-frames.js'
 import { mendLog } from '../../../../src/hosts/dsh/logs/mend.js'
 import { isDshCommand } from '../../../../src/hosts/dsh/logs/running.js'
 import { dataIn, portableSource } from '../../../../src/hosts/dsh/logs/sources.js'

@@ -1,4 +1,5 @@
-import { grouped } from '../base/text.js'
+// Tables, bars and lists for a terminal.
+import { grouped } from './text.js'
 
 /** A name from the ledger, a server or a skill must not be able to steer the terminal. */
 export function printable(text: string): string {
@@ -36,4 +37,14 @@ export function folded(items: readonly string[]): string[] {
 /** Joins the blocks that are not empty with blank lines. */
 export function paragraphs(...blocks: string[][]): string[] {
   return blocks.filter((block) => block.length > 0).flatMap((block, index) => (index > 0 ? ['', ...block] : block))
+}
+
+export const BAR_COLUMNS = 30
+const EIGHTHS = ['', '▏', '▎', '▍', '▌', '▋', '▊', '▉']
+
+/** A value below zero is drawn in a lighter shade. */
+export function bar(value: number, largest: number): string {
+  if (value === 0) return ''
+  const eighths = Math.max(1, Math.round((Math.abs(value) / largest) * BAR_COLUMNS * 8))
+  return value < 0 ? '░'.repeat(Math.ceil(eighths / 8)) : '█'.repeat(eighths >> 3) + EIGHTHS[eighths % 8]
 }

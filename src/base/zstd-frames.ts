@@ -52,11 +52,20 @@ function withSmallWindow({ bytes, blocks }: Frame): Buffer {
   return copy
 }
 
-/** What a frame holds. Of a torn frame, that is its whole blocks. */
-export function contentOf(frame: Frame): Buffer {
+/** What a frame holds, a block at a time. Of a torn frame, that is its whole blocks. */
+export function* blocksOf(frame: Frame): Generator<Uint8Array> {
+  const bytes = withSmallWindow(frame)
   const blocks: Uint8Array[] = []
-  new Decompress((block) => void blocks.push(block)).push(withSmallWindow(frame), !frame.torn)
-  return Buffer.concat(blocks)
+  const stream = new Decompress((block) => void blocks.push(block))
+  for (let start = 0; start < bytes.length; start += MAX_BLOCK_BYTES) {
+    const end = start + MAX_BLOCK_BYTES
+    stream.push(bytes.subarray(start, end), end >= bytes.length && !frame.torn)
+    yield* blocks.splice(0)
+  }
+}
+
+export function contentOf(frame: Frame): Buffer {
+  return Buffer.concat([...blocksOf(frame)])
 }
 
 /** A frame that stores `content` uncompressed, because Node 20 has no Zstandard encoder. */
