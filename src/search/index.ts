@@ -1,6 +1,6 @@
 export { SearchError, type SearchErrorCode } from './errors.js'
 export { type OpenOptions, openWorkspace } from './open.js'
-export { compilePattern } from './pattern/compile.js'
+export { compilePattern, type PatternOptions } from './pattern/compile.js'
 export { GroupFinder } from './pattern/groups.js'
 export { everySpan, matchSpans, type Span } from './pattern/spans.js'
 export { createWorkspaceRegistry, type WorkspaceRegistry } from './registry.js'

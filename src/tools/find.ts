@@ -1,11 +1,15 @@
 import { countArgument, patternArgument } from './files/arguments.js'
-import { MAX_SHOWN, present } from './files/output.js'
+import { MAX_SHOWN, needsMap, present } from './files/output.js'
+import type { WorkspaceSource } from './files/search-tool.js'
 import { HINT_WORDING, type SearchToolDefinition, type SearchToolOptions, searchTool } from './files/search-tool.js'
-import type { WorkspaceSource } from './files/source.js'
+import { pathMap } from './map/render.js'
 import { listingHints } from './search-hints.js'
 import type { Tool } from './tool.js'
 
 const DEFAULT_LIMIT = 1000
+/** A map is made from every path. With more than this many, the first page is shown instead. */
+const MAX_MAPPED = 500_000
+const MAX_PATHS_IN_MAP = 200
 
 const FIND: SearchToolDefinition = {
   name: 'find',
@@ -26,12 +30,19 @@ const FIND: SearchToolDefinition = {
   },
   async search(args, { workspace, path, signal, shown }) {
     const limit = countArgument(args, 'limit', DEFAULT_LIMIT, 1)
-    const query = { pattern: patternArgument(args), path, hidden: true, limit: Math.min(limit, MAX_SHOWN), signal }
+    const fetched = limit <= DEFAULT_LIMIT ? MAX_MAPPED : Math.min(limit, MAX_SHOWN)
+    const query = { pattern: patternArgument(args), path, hidden: true, limit: fetched, signal }
     const { paths, ...result } = await workspace.find(query)
+    const { total } = result
     const wording = { noun: 'results', limitKey: 'resultLimitReached', advice: ', or refine pattern' }
     const empty = 'No files found matching pattern'
-    const output = present({ lines: paths.map(shown), empty, limit, total: result.total, wording })
-    return { ...output, hints: listingHints(result, HINT_WORDING) }
+    const output = present({ lines: paths.slice(0, limit).map(shown), empty, limit, total, wording })
+    const hints = listingHints(result, HINT_WORDING)
+    if (!needsMap(total, limit, DEFAULT_LIMIT) || total > paths.length) return { ...output, hints }
+
+    const map = pathMap(paths.map(shown), Math.min(limit, MAX_PATHS_IN_MAP))
+    const advice = `[Narrow with path or pattern, or use limit=${Math.min(total, 2 * DEFAULT_LIMIT)} to list results in path order.]`
+    return { text: `${map.text}\n\n${advice}`, details: { resultLimitReached: limit }, hints, page: output.text }
   },
 }
 

@@ -1,6 +1,7 @@
 import type { Match } from '../search/index.js'
 import { countArgument, flagArgument, patternArgument, textArgument } from './files/arguments.js'
-import { MAX_SHOWN, present } from './files/output.js'
+import { MAX_SHOWN, needsMap, present } from './files/output.js'
+import type { WorkspaceSource } from './files/search-tool.js'
 import {
   HINT_WORDING,
   type Scope,
@@ -8,7 +9,8 @@ import {
   type SearchToolOptions,
   searchTool,
 } from './files/search-tool.js'
-import type { WorkspaceSource } from './files/source.js'
+import { grepMap } from './map/render.js'
+import { surveyHits } from './map/survey.js'
 import { grepHints } from './search-hints.js'
 import type { Tool } from './tool.js'
 
@@ -67,7 +69,7 @@ const GREP: SearchToolDefinition = {
   async search(args, { workspace, path, signal, shown }) {
     const limit = countArgument(args, 'limit', DEFAULT_LIMIT, 1)
     const glob = textArgument(args, 'glob')
-    const result = await workspace.grep({
+    const query = {
       pattern: patternArgument(args),
       path,
       globs: [...(glob ? [anchored(glob, path)] : []), '!.git'],
@@ -80,11 +82,20 @@ const GREP: SearchToolDefinition = {
       limit: Math.min(limit, MAX_SHOWN),
       shownLength: MAX_LINE_LENGTH,
       signal,
-    })
+    }
+    const result = await workspace.grep(query)
     const wording = { noun: 'matches', limitKey: 'matchLimitReached', advice: ', or refine pattern' }
-    const { matches, total } = result
+    const { matches, total, files = [] } = result
     const output = present({ ...render(matches, shown), empty: 'No matches found', limit, total, wording })
-    return { ...output, hints: grepHints(result, output.details?.truncation ? 0 : matches.length, HINT_WORDING) }
+    if (!needsMap(total, limit, DEFAULT_LIMIT))
+      return { ...output, hints: grepHints(result, output.details?.truncation ? 0 : matches.length, HINT_WORDING) }
+
+    const map = grepMap(await surveyHits(workspace, query, files), files, limit, (number, text) => `${number}: ${text}`)
+    const context = query.context > 0 ? ' Context is left out.' : ''
+    const more = Math.min(total, 10 * DEFAULT_LIMIT)
+    const advice = `[Narrow with path, glob or pattern, or use limit=${more} to list matches in path order.${context}]`
+    const hints = grepHints(result, total, HINT_WORDING)
+    return { text: `${map.text}\n\n${advice}`, details: { matchLimitReached: limit }, hints, page: output.text }
   },
 }
 

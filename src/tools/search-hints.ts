@@ -20,15 +20,16 @@ const MAX_PATH_LENGTH = 200
 const counted = (count: number, one: string, many = `${one}s`): string => `${count} ${count === 1 ? one : many}`
 
 /** A file name can hold a line break, and must not pass for a line of its own. */
-function pathShower({ showPath = (path) => path }: HintWording): ShowPath {
-  return (path) => {
-    const shown = showPath(path)
-    const short = shown.length > MAX_PATH_LENGTH ? `…${shown.slice(-MAX_PATH_LENGTH).toWellFormed()}` : shown
-    return /[\0-\x1f]/.test(short) ? JSON.stringify(short) : short
-  }
+export function printablePath(path: string, maxLength = MAX_PATH_LENGTH): string {
+  const short = path.length > maxLength ? `…${path.slice(-maxLength).toWellFormed()}` : path
+  return /[\0-\x1f]/.test(short) ? JSON.stringify(short) : short
 }
 
-function whereMatchesLie(files: FileCount[], total: number, show: ShowPath): string[] {
+function pathShower({ showPath = (path) => path }: HintWording): ShowPath {
+  return (path) => printablePath(showPath(path))
+}
+
+export function whereMatchesLie(files: FileCount[], total: number, show: ShowPath): string[] {
   if (files.length < 2) return files.map(({ path }) => `All ${total} matches lie in ${show(path)}.`)
   const top = files.toSorted((a, b) => b.count - a.count).slice(0, MAX_FILES)
   const list = top.map(({ path, count }) => `${show(path)} (${count})`).join(', ')

@@ -1,4 +1,4 @@
-import type { WorkspaceSource } from './files/source.js'
+import type { WorkspaceSource } from './files/search-tool.js'
 import { findTool } from './find.js'
 import { grepTool } from './grep.js'
 import { lsTool } from './ls.js'

@@ -17,6 +17,14 @@ export interface Output {
   linesCut?: string
 }
 
+/**
+ * Whether a map stands in for the page. It does not if the default page would hold everything, nor if the caller asked
+ * for a longer one, which is how a model goes on from a map.
+ */
+export function needsMap(total: number, limit: number, defaultLimit: number): boolean {
+  return total > defaultLimit && limit <= defaultLimit
+}
+
 /** The whole lines that fit, and Pi's account of the cut. */
 function cutToSize(text: string): { content: string } & Record<string, unknown> {
   const lines = text.split('\n')

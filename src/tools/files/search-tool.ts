@@ -6,10 +6,13 @@ import { expandHome } from '../../config/home.js'
 import type { Runtime } from '../../conversation/runtime.js'
 import { SearchError } from '../../search/errors.js'
 import type { Workspace } from '../../search/index.js'
+import { estimateTokens } from '../../tokens/estimate.js'
 import type { HintWording } from '../search-hints.js'
-import type { Tool, ToolResult } from '../tool.js'
+import type { Tool, ToolCall, ToolResult } from '../tool.js'
 import { textArgument } from './arguments.js'
-import type { WorkspaceSource } from './source.js'
+
+/** A function is asked at each call, so it can open a workspace on first need or follow a working folder. */
+export type WorkspaceSource = Workspace | ((call: ToolCall) => Workspace | Promise<Workspace>)
 
 export interface SearchToolOptions {
   /** With one, each call is counted in the ledger. */
@@ -29,10 +32,16 @@ export interface Scope {
 /** A hint's paths stay relative to the root, so that they can be given as `path`. */
 export const HINT_WORDING: HintWording = { howToInclude: () => 'To look in one, give it as `path`.' }
 
+interface SearchAnswer extends ToolResult {
+  /** They follow the text, each on its own line. */
+  hints?: string[]
+  /** Set if the text is a map: the page that it stands for. */
+  page?: string
+}
+
 export interface SearchToolDefinition extends Omit<Tool, 'run'> {
   feature: Feature
-  /** `hints` follow the text, each on its own line. */
-  search(args: Record<string, unknown>, scope: Scope): Promise<ToolResult & { hints?: string[] }>
+  search(args: Record<string, unknown>, scope: Scope): Promise<SearchAnswer>
 }
 
 /** Only on this machine do `~` and `file:` mean anything, and can the root be spelled by its real path too. */
@@ -75,11 +84,18 @@ export function searchTool(
       const workspace = typeof source === 'function' ? await source(call) : source
       const { absolute, path } = locate(workspace, textArgument(args, 'path') ?? '')
       const scope = { workspace, path, signal: call.signal, shown: shownFrom(path) }
-      const { hints = [], ...result } = await search(args, scope).catch((error) => {
+      const {
+        hints = [],
+        page,
+        ...result
+      } = await search(args, scope).catch((error) => {
         throw inPiWords(error, absolute)
       })
-      runtime?.conversation(call.conversation).count.call(feature, tool.name, hints.join('\n'))
-      return { ...result, text: [result.text, ...hints].join('\n') }
+      const text = [result.text, ...hints].join('\n')
+      const count = runtime?.conversation(call.conversation).count
+      if (page === undefined) count?.call(feature, tool.name, hints.join('\n'))
+      else count?.result(feature, tool.name, { before: estimateTokens(page), after: estimateTokens(text) })
+      return { ...result, text }
     },
   }
 }

@@ -1,5 +1,6 @@
 import { readFileSync, rmSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
+import { countTokens } from 'gpt-tokenizer/encoding/o200k_base'
 import { beforeAll, describe, expect, it } from 'vitest'
 import { PROFILES, play, testDsh } from '../../support/dsh.js'
 import { tempDir } from '../../support/files.js'
@@ -12,6 +13,7 @@ const files = {
   'build/out.md': 'needle, secret\n',
   'src/a.md': `needle one\r\nnothing\nneedle ${'漢'.repeat(3000)}\n`,
   'src/latin1.md': Buffer.from('caf\xe9 needle\n', 'latin1'),
+  'src/z.ts': `${'// a hit\nuse(hit)\n'.repeat(9)}export function hit() {}\n`,
   'some.txt': 'some line\n'.repeat(300),
   ...many(200, (index) => [`data/${index}.log`, 'a row with a hit in it\n'.repeat(1000)]),
 }
@@ -22,6 +24,7 @@ for (const [index, path] of Object.keys(files).entries()) utimesSync(join(cwd, p
 const grep = (args) => ({ tool: 'grep', args })
 const glob = (args) => ({ tool: 'glob', args })
 const HUGE = grep({ pattern: 'hit' })
+const CUT = [grep({ pattern: 'some', path: 'some.txt' }), glob({ pattern: '*' })]
 const EMPTY = grep({ pattern: 'secret' })
 const SAME = [
   grep({ pattern: 'needle' }),
@@ -29,12 +32,11 @@ const SAME = [
   grep({ pattern: 'needle', path: join(cwd, 'src'), include: 'a.*' }),
   grep({ pattern: 'needle', path: 'build' }),
   grep({ pattern: 'needle', path: outside }),
-  grep({ pattern: 'some', path: 'some.txt' }),
   grep({ pattern: '' }),
   grep({ pattern: 7 }),
   grep({ pattern: 'x', include: '*.a,*.b' }),
   glob({ pattern: '*.md' }),
-  glob({ pattern: '*.log', path: 'data' }),
+  glob({ pattern: '1?.log', path: 'data' }),
   glob({ pattern: 'HEAD' }),
 ]
 const FAILING = [
@@ -95,14 +97,14 @@ describe.each(PROFILES)('search in the %s profile', (profile) => {
   let stock
   beforeAll(async () => {
     const dsh = await testDsh({ profile, cwd })
-    ours = await search(dsh, [HUGE, ...SAME, EMPTY, ...FAILING])
-    stock = await search(dsh, [HUGE, ...SAME, EMPTY, ...FAILING], { env: { WINNOW_DISABLE: 'search' } })
+    ours = await search(dsh, [HUGE, ...SAME, EMPTY, ...CUT, ...FAILING])
+    stock = await search(dsh, [HUGE, ...SAME, EMPTY, ...CUT, ...FAILING], { env: { WINNOW_DISABLE: 'search' } })
   })
 
   it('answers 200,000 matches with the exact total, where the stock path overflows', () => {
     expect(stock.calls[0].code).toBe('SEARCH_RAW_OUTPUT_OVERFLOW')
-    expect(ours.calls[0].text).toMatch(/^Found 250 of 200000 matches\n/)
-    expect(ours.calls[0].card).toMatchObject({ total: 200_000, truncated: true })
+    expect(ours.calls[0].text).toMatch(/^Found \d+ of 200019 matches\n/)
+    expect(ours.calls[0].card).toMatchObject({ total: 200_019, truncated: true })
     const full = savedFile(ours.calls[0])
     expect(full.match(/^Line \d+: a row with a hit in it$/gm)).toHaveLength(200_000)
     expect(full.match(/^data\/\d+\.log$/gm)).toHaveLength(200)
@@ -115,8 +117,30 @@ describe.each(PROFILES)('search in the %s profile', (profile) => {
     },
   )
 
-  it('says where the matches of a cut result lie, and what an empty one left out', () => {
-    expect(ours.calls[0].text).toContain('[winnow] The 200000 matches lie in 200 files: data/0.log (1000)')
+  it("maps them in at most 3,500 tokens, with the definition and each top folder's count", () => {
+    const { text } = ours.calls[0]
+    expect(countTokens(text)).toBeLessThanOrEqual(3500)
+    expect(text).toContain('The 200019 matches lie in 201 files: data/0.log (1000)')
+    expect(text).toContain(
+      'By folder:\ndata/ 200000\nsrc/ 19\n\nDefinitions:\nsrc/z.ts (19)\nLine 19: export function hit() {}',
+    )
+  })
+
+  it("saves stock's file for a result that it maps, and puts the source first in a glob", () => {
+    const [saved, theirs] = [ours, stock].map(({ calls }) =>
+      calls
+        .slice(SAME.length + 2)
+        .slice(0, 2)
+        .map(savedFile),
+    )
+    expect(saved).toEqual(theirs)
+    expect(saved).not.toContain(undefined)
+    expect(ours.calls[SAME.length + 3].text).toMatch(
+      /^Found \d+ of 207 paths\nBy folder:\ndata\/ 200\n.*:\n.gitignore\nsrc\/z.ts\n/s,
+    )
+  })
+
+  it('says what an empty result left out', () => {
     expect(ours.calls[SAME.length + 1].text).toBe(
       'No matches found\n[winnow] Not searched: ignored files (build/) and hidden files (.gitignore, .hidden/). To search one, give it as path.',
     )
@@ -153,7 +177,9 @@ describe('the edges of search', () => {
     const steps = [grep({ pattern: 'needle|nothing', path: 'src/a.md' }), glob({ pattern: '*' })]
     const ours = await search(dsh, steps, { patch })
     const stock = await search(dsh, steps, { patch, env: { WINNOW_DISABLE: 'search' } })
-    expect(ours.calls.map(comparable)).toEqual(stock.calls.map(comparable))
+    expect(ours.calls[0].text).toMatch(/^Found 2 of 3 matches\n.*\nLine 1: needle one\nLine 2: nothing\n\n/s)
+    expect(savedFile(ours.calls[0])).toBe(savedFile(stock.calls[0]))
+    expect(comparable(ours.calls[1])).toEqual(comparable(stock.calls[1]))
     expect(ours.spawns).toBe(0)
   })
 

@@ -16,7 +16,7 @@ export interface SearchCall {
 
 /**
  * The host copies, validates and freezes a value on the main thread, which takes seconds for 200,000 matches. So the
- * value holds only the page that the model sees, and `cut` holds what the host would have made of the rest.
+ * value holds only the results that the model sees, and `cut` holds the map that it sees them in.
  */
 export interface Answer {
   value: JsonValue
@@ -25,6 +25,8 @@ export interface Answer {
     /** The text of the file that the model can read for the rest. Absent past `MAX_FULL_CHARS`. */
     full?: string
     render(saved: SpillRef | undefined): string
+    /** What the host would have shown. */
+    page: string
   }
   /** Lines to add below the host's text. */
   hints: string[]

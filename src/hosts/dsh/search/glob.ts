@@ -1,4 +1,5 @@
 import * as stock from '@deepseek-ai/dsh-tool-fs-search'
+import { pathMap } from '../../../tools/map/render.js'
 import { listingHints } from '../../../tools/search-hints.js'
 import { type Answer, hintWording, MAX_FULL_CHARS, pageSize, type SearchCall } from './answer.js'
 
@@ -21,13 +22,16 @@ export async function glob(args: stock.GlobInput, call: SearchCall): Promise<Ans
   const size = pageSize(call)
   if (total <= size) return { value: { root, paths }, hints }
 
-  const items = paths.slice(0, size)
+  const map = pathMap(paths, size)
   const full = paths.join('\n')
-  const render: NonNullable<Answer['cut']>['render'] = (saved) =>
-    stock.formatGlobOutput({ items, shown: total, total }, total, saved)
+  const render: NonNullable<Answer['cut']>['render'] = (saved) => {
+    const rest = saved && `Full sorted result stored at: ${saved.locator}. ${saved.retrievalHint}`
+    return `${map.text}\n\n(Narrow with path or pattern. ${rest ?? 'The complete result could not be saved.'})`
+  }
+  const page = stock.formatGlobOutput({ items: paths.slice(0, size), shown: total, total }, total, undefined)
   return {
-    value: { root, paths: items },
-    cut: { total, full: full.length > MAX_FULL_CHARS ? undefined : full, render },
+    value: { root, paths: map.shown },
+    cut: { total, full: full.length > MAX_FULL_CHARS ? undefined : full, render, page },
     hints,
   }
 }

@@ -2,11 +2,17 @@ import { isUtf8 } from 'node:buffer'
 import * as stock from '@deepseek-ai/dsh-tool-fs-search'
 import type { ToolDefinition } from '@deepseek-ai/dsh-tools'
 import type { GrepResult, Match } from '../../../search/index.js'
+import { BestHits } from '../../../tools/map/best-hits.js'
+import { grepMap } from '../../../tools/map/render.js'
 import { grepHints } from '../../../tools/search-hints.js'
 import { textOf } from '../compat.js'
 import { type Answer, hintWording, MAX_FULL_CHARS, pageSize, type SearchCall } from './answer.js'
 
 type HostMatch = Pick<Match, 'path' | 'lineNumber' | 'line'>
+
+/** The host fails a search whose `rg --json` output passes 20 MB. An event takes about this much beside its line. */
+const STOCK_MAX_BYTES = 20_000_000
+const EVENT_BYTES = 150
 
 const lineCaps = new WeakMap<ToolDefinition, number>()
 
@@ -73,6 +79,7 @@ export async function grep(args: stock.GrepInput, call: SearchCall): Promise<Ans
   const size = pageSize(call)
   const listing = new FullListing()
   const page: HostMatch[] = []
+  const best = new BestHits({ pattern: args.pattern })
   const summary: GrepResult = { matches: [], total: 0, skipped: [], searchedAny: false, files: [] }
   const globs = args.include === undefined ? [] : [args.include]
 
@@ -85,14 +92,17 @@ export async function grep(args: stock.GrepInput, call: SearchCall): Promise<Ans
     countByFile: true,
   })) {
     addToSummary(summary, part)
-    if (listing.overflowed && page.length >= size) continue
     const matches = part.matches.map(({ path, lineNumber, line }) => ({
       path: stock.toWorkdirRelative(path, workspace.root),
       lineNumber,
       line: decodeLine(line),
     }))
+    const ranked = page.length
     for (const match of matches) if (page.length < size) page.push(match)
-    listing.add(previewed(matches, lineCap(tool)))
+    // Nothing is ranked until it is known that the page overflows.
+    if (summary.total > size)
+      best.add(summary.total - part.total > size ? matches : page.slice(0, ranked).concat(matches))
+    if (!listing.overflowed) listing.add(previewed(matches, lineCap(tool)))
     if (listing.overflowed && size === Infinity) {
       throw new stock.SearchError(
         'grep matched over 64 MiB of text, too much for one value; narrow pattern, path, or include and retry',
@@ -102,7 +112,7 @@ export async function grep(args: stock.GrepInput, call: SearchCall): Promise<Ans
   }
 
   const { total } = summary
-  const hints = grepHints(summary, page.length, hintWording(call))
+  const hints = grepHints(summary, total, hintWording(call))
   if (!summary.searchedAny && args.path === undefined) {
     const why =
       args.include === undefined ? 'the workspace has only hidden or ignored files, or none' : 'no file matches include'
@@ -112,9 +122,19 @@ export async function grep(args: stock.GrepInput, call: SearchCall): Promise<Ans
     )
   }
   if (total <= size) return { value: { matches: page }, hints }
-  const retained = { items: previewed(page, lineCap(tool)), kept: page.length, seen: total, truncated: true }
-  const omitted = { kind: 'exact', count: total - page.length } as const
-  const render: NonNullable<Answer['cut']>['render'] = (saved) =>
-    stock.formatGrepOutput({ ...retained, omitted }, saved)
-  return { value: { matches: page }, cut: { total, full: listing.text(total), render }, hints }
+
+  const files = summary.files!.map(({ path, count }) => ({
+    path: stock.toWorkdirRelative(path, workspace.root),
+    count,
+  }))
+  const map = grepMap(best, files, size, (number, text) => `Line ${number}: ${stock.previewLine(text, lineCap(tool))}`)
+  const render: NonNullable<Answer['cut']>['render'] = (saved) => {
+    const rest = saved && `Full grep result stored at: ${saved.locator}. ${saved.retrievalHint}`
+    return `${map.text}\n\n(Narrow with path, include or pattern. ${rest ?? 'The complete result could not be saved.'})`
+  }
+  const full = listing.text(total)
+  const stockFails = !full || full.length + total * EVENT_BYTES > STOCK_MAX_BYTES
+  const stockPage = stockFails ? '' : stock.formatGrepMatches(previewed(page, lineCap(tool)))
+  const matches = map.shown.map(({ path, lineNumber, line }) => ({ path, lineNumber, line }))
+  return { value: { matches }, cut: { total, full, render, page: stockPage }, hints }
 }

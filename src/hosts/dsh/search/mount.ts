@@ -1,6 +1,7 @@
 // The host's `grep` and `glob` stay registered, so their schemas, guidance, cards and restrictions are its own. Winnow
 // answers their calls before they reach ripgrep, and `next()` is always the way back to it.
 import type { PostToolDecision, ToolExecution, ToolExecutionResult } from '@deepseek-ai/dsh-tools'
+import { estimateTokens } from '../../../tokens/estimate.js'
 import { isLocal, saveSpill, textOf, workingDirectory } from '../compat.js'
 import type { DshHost } from '../host.js'
 import type { Answer } from './answer.js'
@@ -8,6 +9,9 @@ import { failureFor } from './failure.js'
 import { isSearchTool, parseRequest } from './request.js'
 
 export const needs = ['tools']
+
+/** By default the host shows no more of any result, so a map cannot have saved more. */
+const MAX_PAGE_TOKENS = 12_500
 
 async function answer({ ctx, runtime, workspaces }: DshHost, exec: ToolExecution): Promise<Answer | undefined> {
   // The listener also fires for a tool that is restricted for this agent, and then there is no definition.
@@ -29,7 +33,12 @@ async function completeText(
 ): Promise<string> {
   const saving = cut?.full === undefined ? undefined : saveSpill(ctx, exec, `${exec.name}-results.txt`, cut.full)
   const saved = await saving?.catch((error) => void runtime.warn('a full search result could not be saved', error))
-  return [cut?.render(saved) ?? page, ...hints].join('\n')
+  const text = [cut?.render(saved) ?? page, ...hints].join('\n')
+  if (cut) {
+    const sizes = { before: Math.min(estimateTokens(cut.page), MAX_PAGE_TOKENS), after: estimateTokens(text) }
+    runtime.conversation(exec.agent?.session.id).count.result('search', exec.name, sizes)
+  }
+  return text
 }
 
 async function complete(
@@ -45,7 +54,7 @@ async function complete(
   if (cut && result.meta) Reflect.set(result, 'meta', { ...Object(result.meta), total: cut.total, truncated: true })
   if (decision.content) {
     // Another plugin has rewritten the page, perhaps to hide something. Its text stands, with the true total.
-    const note = cut ? [{ type: 'text' as const, text: `\n(These are the first of ${cut.total} results.)` }] : []
+    const note = cut ? [{ type: 'text' as const, text: `\n(These are some of ${cut.total} results.)` }] : []
     return { ...decision, content: [...decision.content, ...note] }
   }
   if (!cut && hints.length === 0) return decision
@@ -66,7 +75,7 @@ export function mount(host: DshHost): void {
       if (found) {
         const hints = exec.parent ? [] : found.hints.map((hint) => `[winnow] ${hint}`)
         answered.set(exec, { ...found, hints })
-        runtime.conversation(exec.agent?.session.id).count.call('search', exec.name, hints.join('\n'))
+        if (!found.cut) runtime.conversation(exec.agent?.session.id).count.call('search', exec.name, hints.join('\n'))
         return { isError: false, value: found.value, content: [] }
       }
     } catch (error) {
