@@ -85,7 +85,11 @@ function isLink(path: string): boolean {
   }
 }
 
-/** Whether a file may have been meant to hold one of `words`. Anything but plain ASCII could hide one. */
+/**
+ * Whether a file may have been meant to hold one of `words`. An escape or a byte that did not decode could hide one,
+ * and so could text that is garbled: outside its strings and comments, JSON is plain ASCII.
+ */
 export function mayMention({ text }: ParsedFile, words: RegExp): boolean {
-  return words.test(text) || /[^\t\r\n -~]|\\u/.test(stripComments(text))
+  const code = stripComments(text)
+  return words.test(text) || /\\u|\uFFFD/.test(code) || /[^\t\r\n -~]/.test(code.replace(/"[^"\0\n]*"/g, ''))
 }

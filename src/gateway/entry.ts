@@ -55,6 +55,14 @@ function table(key: string, value: unknown, scope: Scope): Record<string, string
   return Object.fromEntries(given.map(([name, item]) => [name, text(`${key}.${name}`, item, scope)]))
 }
 
+function readEnvFile(path: string, scope: Scope): Record<string, string> {
+  // Node's parser joins lines that end in CR, and takes a line of spaces for the start of the next name.
+  const lines = readSecret(path, '"envFile"', scope)
+    .replace(/\r\n?/g, '\n')
+    .replace(/^[ \t]+$/gm, '')
+  return parseEnv(lines) as Record<string, string>
+}
+
 /** Each of `names` whose variable is set, with that value. Codex leaves the others out, and so does this. */
 function fromVariables(names: [key: string, variable: string][], scope: Scope): Record<string, string> {
   const values = names.map(([key, variable]) => [key, optionalVariable(variable, scope)])
@@ -102,7 +110,7 @@ function programOf(entry: Entry, scope: Scope): Program {
   const own = table('env', entry.env ?? entry.environment ?? {}, scope)
   const passed = passedOn(entry, scope)
   const cwd = path('cwd') ?? process.cwd()
-  const filed = envFile ? (parseEnv(readSecret(envFile, '"envFile"', scope)) as Record<string, string>) : {}
+  const filed = envFile ? readEnvFile(envFile, scope) : {}
   if (!command?.trim()) throw new Error('it has no "command" and no "url"')
   return { kind: 'stdio', command: expandHome(command.trim()), args, env: { ...passed, ...filed, ...own }, cwd }
 }

@@ -76,7 +76,7 @@ describe('a guard', () => {
     )
   })
 
-  it.each(['{"remote": {"provision": "no"}}', '{"provision": false}', '{"remote": {provision: false}}'])(
+  it.each(['{"remote": {"provision": "no"}}', '{"provision": false}', '{"remote": {provision: false}, "设置": 1}'])(
     'is closed by %s, and the other is not',
     (content) => expect(guards(load(content))).toEqual([false, DEFAULTS.memory.trustedSkillSources]),
   )

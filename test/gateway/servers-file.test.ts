@@ -5,7 +5,7 @@ import { isPermitted } from '../../src/gateway/access.js'
 import { readServersFile, variablesUsed } from '../../src/gateway/servers-file.js'
 import { tempDir } from '../support/files.js'
 
-const folder = tempDir({ 'keys.env': '\uFEFFA=from file\r\nB=2\r\n', token: 'filed\n' })
+const folder = tempDir({ 'keys.env': '\uFEFFB=2\r  \r\nA=from file\r\n', token: 'filed\n' })
 
 function read(content) {
   const bytes = typeof content === 'string' || Buffer.isBuffer(content) ? content : JSON.stringify(content)
