@@ -1,10 +1,6 @@
-import { bareName, invocationsOf } from '../../base/command.js'
-import { quoteWords } from '../../base/quote.js'
-import { createRuntime } from '../../conversation/runtime.js'
-import { commandExemption } from '../../conversation/shorten/exempt.js'
+import { addressSpaceLeft } from '../../base/address-space.js'
 import { parseFlags, UsageError } from '../command.js'
-import { report } from '../run/report.js'
-import { endAs, type Finished, runProgram } from '../run/runner.js'
+import { endAs, runProgram } from '../run/runner.js'
 import { splitAtCommand } from '../run/words.js'
 
 export const help = `Usage: winnow run [--json] -- PROGRAM [ARGUMENTS]
@@ -18,10 +14,8 @@ Stdin, other descriptors, signals and the exit code pass through. A program that
 
 No shell is involved. For pipes and chains: winnow run -- sh -c 'make && make test'`
 
-function commandLine(words: string[]): string {
-  const [program = '', flag = '', script] = words
-  return /^(?:ba|z|da)?sh$/.test(bareName(program)) && /^-[a-z]*c$/.test(flag) && script ? script : quoteWords(words)
-}
+/** With less address space than this under `ulimit -v`, reading a program's output could itself abort Node. */
+const MIN_ROOM_BYTES = 72 * 2 ** 20
 
 export async function run(args: string[]): Promise<number> {
   const { own, words } = splitAtCommand(args)
@@ -29,12 +23,7 @@ export async function run(args: string[]): Promise<number> {
   const [program, ...programArgs] = words
   if (!program) throw new UsageError('name a program to run, as in "winnow run -- npm test".')
 
-  const runtime = createRuntime({ host: 'cli' })
-  const command = commandLine(words)
-  const exempt = !runtime.enabled('condense') || commandExemption(invocationsOf(command), runtime.settings().condense)
-  const { json } = values
-  const shorten = (finished: Finished): Promise<string | undefined> =>
-    report(runtime, { ...finished, command, json: json ? finished.ending : undefined })
-  const options = { program, args: programArgs, command, home: runtime.home, silent: json }
-  return endAs(await runProgram({ ...options, shorten: exempt && !json ? undefined : shorten }))
+  const isCramped = !values.json && addressSpaceLeft() < MIN_ROOM_BYTES
+  const capture = isCramped ? undefined : (await import('../run/report.js')).captureFor(words, values.json)
+  return endAs(await runProgram(program, programArgs, capture))
 }

@@ -99,7 +99,7 @@ export async function handOver(reader: Readable, target: Stream | 'ignore'): Pro
       detached: true,
     })
     // What Node had read already goes first, through 3.
-    const unread: Buffer = reader.read() ?? Buffer.alloc(0)
+    const unread: Buffer = reader.read(reader.readableLength) ?? Buffer.alloc(0)
     reader.destroy()
     await once(relay, 'spawn')
     relay.unref()

@@ -1,9 +1,13 @@
 // What `winnow run` and `winnow condense` print in place of the output.
 import { isUtf8 } from 'node:buffer'
 import { isBinary } from '../../base/binary.js'
+import { bareName, invocationsOf } from '../../base/command.js'
 import { PREFIX } from '../../base/marks.js'
-import type { Runtime } from '../../conversation/runtime.js'
+import { quoteWords } from '../../base/quote.js'
+import { createRuntime, type Runtime } from '../../conversation/runtime.js'
+import { commandExemption } from '../../conversation/shorten/exempt.js'
 import type { Held } from './capture.js'
+import type { Capturing } from './runner.js'
 
 export interface Outcome extends Held {
   command: string | undefined
@@ -34,4 +38,23 @@ export async function report(runtime: Runtime, outcome: Outcome): Promise<string
   const extra = (revision ? head.slice(shared) : '') + notes
   if (extra) conversation.count.overhead('condense', extra)
   return revision && (watched ? `\n${PREFIX} summary:\n${revision.text}` : revision.text.slice(shared))
+}
+
+function commandLine(words: string[]): string {
+  const [program = '', flag = '', script] = words
+  return /^(?:ba|z|da)?sh$/.test(bareName(program)) && /^-[a-z]*c$/.test(flag) && script ? script : quoteWords(words)
+}
+
+/** How `winnow run` captures the output of `words`. Nothing if it is sure to be left alone. */
+export function captureFor(words: string[], json = false): Capturing | undefined {
+  const runtime = createRuntime({ host: 'cli' })
+  const command = commandLine(words)
+  const exempt = !runtime.enabled('condense') || commandExemption(invocationsOf(command), runtime.settings().condense)
+  if (exempt && !json) return undefined
+  return {
+    command,
+    home: runtime.home,
+    silent: json,
+    shorten: (finished) => report(runtime, { ...finished, command, json: json ? finished.ending : undefined }),
+  }
 }

@@ -27,14 +27,12 @@ export interface Finished extends Held {
   ending: Ending
 }
 
-export interface RunOptions extends CaptureOptions {
-  program: string
-  args: string[]
+export interface Capturing extends CaptureOptions {
   /**
    * Called once the program has ended, unless its output was binary, too large or could not be stored. Resolves with
-   * the text to print in its place, or with nothing to print it as it came. Without it, nothing is captured.
+   * the text to print in its place, or with nothing to print it as it came.
    */
-  shorten?: ((finished: Finished) => Promise<string | undefined>) | undefined
+  shorten(finished: Finished): Promise<string | undefined>
 }
 
 function statusOf({ exitCode, signal }: Ending): number {
@@ -56,7 +54,7 @@ interface Started {
 }
 
 /** With `joined`, stderr shares the pipe of stdout where it can, which keeps their order exact. */
-async function start({ program, args }: RunOptions, captured: Stream[], joined: boolean): Promise<Started> {
+async function start(program: string, args: string[], captured: Stream[], joined: boolean): Promise<Started> {
   const extra = extraDescriptors()
   const pipes = await openPipes(joined ? 1 : captured.length)
   const outputs = ([1, 2] as const).map((stream) =>
@@ -85,23 +83,28 @@ async function start({ program, args }: RunOptions, captured: Stream[], joined: 
 }
 
 /** Resolves once the program has ended and its output is printed. Pass the result to `endAs`. */
-export async function runProgram(options: RunOptions): Promise<Ending> {
-  const { shorten, silent } = options
-  const captured = ([1, 2] as const).filter((stream) => shorten && (silent || !isDiscarded(stream)))
-  const { readers, ended } = await start(options, captured, captured.length === 2 && !silent && streamsAreJoined())
-  if (!shorten || captured.length === 0) return ended
+export async function runProgram(program: string, args: string[], capturing?: Capturing): Promise<Ending> {
+  const silent = capturing?.silent
+  const captured = ([1, 2] as const).filter((stream) => capturing && (silent || !isDiscarded(stream)))
+  const { readers, ended } = await start(
+    program,
+    args,
+    captured,
+    captured.length === 2 && !silent && streamsAreJoined(),
+  )
+  if (!capturing || captured.length === 0) return ended
 
-  const capture = new Capture(options)
+  const capture = new Capture(capturing)
   const over = ended.then(() => sleep(silent ? SILENT_LINGER_MS : LINGER_MS, undefined, { ref: false }))
   await Promise.all(readers.map(([stream, reader]) => drain(reader, (bytes) => capture.take(stream, bytes), over)))
   const ending = await ended
   const exitCode = statusOf(ending)
-  await capture.finish(captured[0]!, (held) => shorten({ ...held, exitCode, ending }))
+  await capture.finish(captured[0]!, (held) => capturing.shorten({ ...held, exitCode, ending }))
 
   const left = readers.filter(([, reader]) => !reader.destroyed && !reader.readableEnded)
   const relayed = await Promise.all(left.map(([stream, reader]) => handOver(reader, silent ? 'ignore' : stream)))
   if (left.length > 0 && (silent || relayed.includes(false))) {
-    console.error(`winnow run: ${options.program} left a process running, whose later output is not shown.`)
+    console.error(`winnow run: ${program} left a process running, whose later output is not shown.`)
   }
   if (!capture.fault) return ending
   console.error(`winnow run: ${capture.fault.message}`)
