@@ -1,28 +1,39 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { stripVTControlCharacters } from 'node:util'
+import { gunzipSync } from 'node:zlib'
 import { ROOT } from '../../scripts/paths.js'
 
 export interface Case {
   name: string
-  command: string
-  exitCode: number
+  command?: string
+  exitCode?: number
+  family: string
   output: string
   /** Strings that a reader needs. Model-labelled. */
   mustKeep: string[]
+  /** The first and last line of each stretch that explains the failure. Model-labelled. */
+  failureLines?: [number, number][]
 }
 
 export const CORPORA = ['', '-unseen-1', '-unseen-2', '-unseen-3', '-unseen-4'].map((batch) =>
   join(ROOT, `test/data/outputs${batch}`),
 )
 
-/** Reads a folder of `NAME/case.json` and `NAME/output.txt`. */
+export const FAILING_LOGS = join(ROOT, 'test/data/failing-logs')
+
+function readOutput(file: string): string {
+  return (existsSync(file) ? readFileSync(file) : gunzipSync(readFileSync(`${file}.gz`))).toString()
+}
+
+/** Reads a folder of `NAME/case.json` and `NAME/output.txt`, which may be gzipped. */
 export function readCorpus(folder: string): Case[] {
   return readdirSync(folder)
     .filter((name) => existsSync(join(folder, name, 'case.json')))
     .map((name) => ({
       name,
       ...JSON.parse(readFileSync(join(folder, name, 'case.json'), 'utf8')),
-      output: readFileSync(join(folder, name, 'output.txt'), 'utf8'),
+      output: readOutput(join(folder, name, 'output.txt')),
     }))
 }
 
@@ -32,6 +43,15 @@ export function lostFacts(text: string, mustKeep: string[]): string[] {
   return mustKeep.filter((fact) =>
     /^\d+$/.test(fact) ? !new RegExp(`(?<!\\d)${fact}(?!\\d)`).test(shown) : !shown.includes(fact),
   )
+}
+
+/** The labelled lines of a case that are not blank, without a CI service's prefix and without colours. */
+export function labelledLines({ output, failureLines = [] }: Case): string[] {
+  const lines = output.split('\n')
+  return failureLines
+    .flatMap(([first, last]) => lines.slice(first - 1, last))
+    .map((line) => stripVTControlCharacters(line.replace(/^.*?\.\d{7}Z /, '').replaceAll('^[', '\x1b')).trim())
+    .filter(Boolean)
 }
 
 export function median(values: number[]): number {

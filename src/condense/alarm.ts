@@ -8,7 +8,7 @@ const ERROR_WORDS = [
   "cannot|can't|could(?: not|n't)|unable to|not found|not ok|no such|undefined (?:reference|symbol)|out of memory",
   'seg(?:fault|mentation)|sig(?:segv|abrt|kill|bus)|invalid|unexpected(?:ly)?|unhandled|uncaught|mismatch|conflict',
   'core dumped|overflow(?:ed)?|exceed(?:s|ed)|terminated|exit(?:ed)?(?: with)?(?: exit)?(?: code| status)?:? [1-9]\\d*',
-  'no space left|no output has been received|data race|violations?|offen[cs]es?|(?:does not|not) (?:meet|met)',
+  'went wrong|no space left|no output has been received|data race|violations?|offen[cs]es?|(?:does not|not) (?:meet|met)',
   'fehler|fehlgeschlagen|échec|échoué|fallo|falló|falha|błąd',
 ].join('|')
 const WARNING_WORDS = 'warn(?:ings?|ung)?|deprecated|missing|timeout|avertissement|advertencia'
@@ -19,7 +19,7 @@ const standalone = (words: string): string => `(?<![\\w/\\\\-])(?:${words})(?![\
 const SERVER_ERROR = String.raw`(?:HTTP/[\d.]{1,3}"? |status"?[=:] ?)5\d\d\b`
 
 const ERROR = new RegExp(
-  `${standalone(ERROR_WORDS)}|${SERVER_ERROR}|[a-z](?:error|exception)(?::|$)|[✗✘✕✖×❌]|错误|錯誤|失败|失敗|异常|无法|エラー|오류|실패|ошибк|сбой`,
+  `${standalone(ERROR_WORDS)}|${SERVER_ERROR}|[a-z](?:error|exception)(?::|$)|^(?:! |E: )|[✗✘✕✖×❌]|错误|錯誤|失败|失敗|异常|无法|エラー|오류|실패|ошибк|сбой`,
   'i',
 )
 const WARNING = new RegExp(`${standalone(WARNING_WORDS)}|[a-z]warning:|⚠|警告|경고|предупрежд`, 'i')
@@ -49,6 +49,7 @@ const VERDICT = new RegExp(
     /\b(?:FAIL(?:ED|URES?)?|FATAL|CRITICAL|ERR!)(?!\w)|[✗✘✕✖×❌●]|\*\*\* |^\s*(?:not ok|E |Traceback|\d+\) |_+ \S)|\[ERROR\]|^ERROR\b/,
     /(?:\b[Ee]rror|ERROR|\b[Ff]atal|[Ff]ailure|[Ff]ailed)(?:\[\w+\]| [A-Z]+\d+)?:|\[error\]|\d:\d+ +error |npm error/,
     /\w(?:Error|Exception)(?::|$)|[Aa]ssert(?:ion|ing)|undefined reference|command not found|^Failures:/,
+    /^\W{0,4}(?:Error|Failure|Failed|E:|! )|What went wrong/,
     /\b[1-9]\d* (?:tests? )?(?:failed|failing|failures?|errors?|offenses?)\b|\bexit(?:ed with| code| status):? [1-9]/,
   ]
     .map(({ source }) => source)
@@ -63,6 +64,13 @@ export function gravityOf(line: string): Gravity {
   const text = line.slice(0, READ_LIMIT)
   if (CRASH.test(text)) return 'crash'
   return VERDICT.test(text) ? 'verdict' : 'mention'
+}
+
+const COMPARISON = /^E |^\s*[-+?](?![-+]{2})|^\W*(?:expected|actual|received|got|want(?:ed)?|left|right|found|but)\b/i
+
+/** Whether a line under a failure says what was expected or what came, in words or as a diff. */
+export function isComparison(line: string): boolean {
+  return COMPARISON.test(line.slice(0, 200))
 }
 
 /** The start of a line without its numbers, paths and quoted names, which is the same for repeats of one message. */

@@ -33,8 +33,11 @@ export function analyseAnswer(lines: Line[], count: number, output: string, hint
   recognise(lines, { ...hints, startChars })
   foldGeneral(lines, hints)
   shortenLongLines(lines, startChars)
+  // Stretches, such as the files of a diff, take turns, so that the last one is not the one to go without.
+  let depth = 0
   for (const line of lines) {
-    line.rank = line.failure ? RANKS.failure : RANKS.standsOut
+    depth = line.fate === 'keep' ? depth + 1 : 0
+    line.rank = line.failure ? RANKS.failure : RANKS.standsOut + depth / (depth + 1)
     line.digestRank = RANKS.digest
   }
   for (const line of lines.slice(-2)) line.rank = RANKS.end

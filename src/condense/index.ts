@@ -17,10 +17,10 @@ const ANSWER_TOKENS = 8000
 const NOISE_TOKENS = 4000
 /**
  * The least saving worth a gap. A recall costs one more request, some thousands of tokens even from a cache, and then
- * the original as well; a few cuts in a hundred lead to one. The share is also the margin for error in the estimate.
+ * the original as well; a few cuts of noise in a hundred lead to one, and far more cuts of an answer.
  */
 const MIN_SAVED_TOKENS = 250
-const MIN_SAVED_SHARE = 0.15
+const MIN_SAVED_SHARE = { noise: 0.15, answer: 0.33 }
 const FOOTER = footer('0f'.repeat(8))
 
 export interface CondenseInput {
@@ -101,7 +101,7 @@ export function condenseWith({ command, exitCode, output }: CondenseInput, optio
   }
   options.revise?.(lines, count)
   const body = [...top, ...render(lines, count), ...notes].join('\n')
-  if (!mustCut && !savesEnough(body, original)) return { text: original }
+  if (!mustCut && !savesEnough(body, original, MIN_SAVED_SHARE[treatment])) return { text: original }
   const id = contentId(output)
   return { text: `${body}\n${footer(id)}\n`, id, isAnswer: treatment === 'answer' }
 }
@@ -113,7 +113,7 @@ function decode(output: string | Uint8Array): string {
 }
 
 /** A start of the original is usually enough to tell, which spares reading all of a large one. */
-function savesEnough(body: string, original: string): boolean {
-  const needed = estimateTokens(body) / (1 - MIN_SAVED_SHARE) + MIN_SAVED_TOKENS
+function savesEnough(body: string, original: string, share: number): boolean {
+  const needed = estimateTokens(body) / (1 - share) + MIN_SAVED_TOKENS
   return estimateTokens(original.slice(0, 2 * body.length + 2000)) >= needed || estimateTokens(original) >= needed
 }

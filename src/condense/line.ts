@@ -29,9 +29,24 @@ export interface Line {
   routine: boolean
   /** The line that says what this one belongs to, such as a failed test's name. It is shown whenever this one is. */
   head: Line | undefined
+  /** It is among the details of a failed test, whose header is its `head`. */
+  inBlock: boolean
+  /** Set on the first line of a compiler's or a linter's finding. */
+  sighting: Sighting | undefined
   /** Where the line and its digest stand in the queue for the budget. The lowest is served first. */
   rank: number
   digestRank: number
+}
+
+/** A finding of a compiler or a linter, in the terms in which two runs are compared. */
+export interface Sighting {
+  path: string
+  row: number
+  message: string
+  /** The source that it quotes, or else its column. */
+  source: string
+  warning: boolean
+  lines: Line[]
 }
 
 /** What the caller knows beside the output. Both are hints: content decides. */
@@ -59,6 +74,8 @@ export function newLine(number: number, raw: string, text = raw): Line {
     fields: undefined,
     routine: false,
     head: undefined,
+    inBlock: false,
+    sighting: undefined,
     rank: 0,
     digestRank: 0,
   }

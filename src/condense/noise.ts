@@ -18,10 +18,13 @@ const HUGE_CHARS = 500_000
 /** What a failed test takes: its name, its message, its place and the markers between them. */
 const FAILURE_TOKENS = 130
 const MAX_GROWTH = 2
-/** No line is shorter than this for each of its tokens, near enough. It bounds the context that is worth ranking. */
+/** Logs seldom have more characters to a token than this, so more context than it allows could not be shown. */
 const CHARS_PER_TOKEN = 6
 /** The share of a failed run that may be shown for being near a failure. A CI job's context has the whole budget. */
 const CONTEXT_SHARE = 1 / 12
+const MIN_CONTEXT_CHARS = 400
+
+const keptIn = (lines: Line[]): Line[] => lines.filter(({ fate }) => fate === 'keep')
 
 function roomFor(lines: Line[], output: string, usual: number): number {
   const failures = new Set(lines.flatMap(({ head }) => (head?.failure && head.fate === 'keep' ? head.text : [])))
@@ -42,11 +45,14 @@ export function analyseNoise(lines: Line[], output: string, hints: Hints, usual:
   noteRecords(lines)
 
   const room = roomFor(lines, output, usual)
-  const { context, failed } = rankLines(lines, steps, job !== undefined)
-  if (job) keepContext(context, room * CHARS_PER_TOKEN)
-  else if (failed || hints.exitCode) {
-    const kept = sizeOf(lines.filter(({ fate }) => fate === 'keep'))
-    keepContext(context, Math.min(room * CHARS_PER_TOKEN, CONTEXT_SHARE * output.length) - kept)
+  const context = rankLines(lines, steps, job !== undefined, hints.exitCode)
+  if (job) {
+    keepContext(context, room * CHARS_PER_TOKEN)
+    // A digest stands for lines that were cut, and here none will be.
+    if (sizeOf(keptIn(lines)) <= (room * CHARS_PER_TOKEN) / 2) for (const line of lines) line.digest = undefined
+  } else {
+    const share = Math.min(room * CHARS_PER_TOKEN, CONTEXT_SHARE * output.length) - sizeOf(keptIn(lines))
+    keepContext(context, Math.max(share, MIN_CONTEXT_CHARS))
   }
   const notes = job?.finish() ?? []
   shortenLongLines(lines)

@@ -3,7 +3,7 @@
  * or a line that reports trouble. Each of those starts at a handicap, so that a crash comes before an error, a distinct
  * error before a repeat, and an error before a warning. Serving the lowest ranks first then yields unbroken stretches.
  */
-import { type Gravity, gravityOf, severityOf, wordingOf } from './alarm.js'
+import { type Gravity, gravityOf, isComparison, severityOf, wordingOf } from './alarm.js'
 import { isBlank, type Line } from './line.js'
 
 const CHARS_PER_TOKEN = 3.5
@@ -16,45 +16,27 @@ const ALARMS: Record<Gravity, { handicap: number; perDoubling: number }> = {
   verdict: { handicap: 40, perDoubling: 40 },
   mention: { handicap: 300, perDoubling: 150 },
 }
-/**
- * What each earlier line of the same wording adds to the rank of a line, and to that of its surroundings. One
- * that was folded into an example of its kind starts further back still.
- */
-const REPEAT = { reworded: 8, identical: 60, surroundings: 100, folded: 600 }
 /** The share of that which falls on the line itself, so that every distinct error comes before another's context. */
 const OWN_SHARE = 0.4
+/** What each earlier line of the same wording adds: to a line that differs in details, to a copy, to what is around it. */
+const REPEAT = { reworded: 8, identical: 60, surroundings: 100 }
+/** The handicap of an error that was folded into an example of its kind. */
+const FOLDED = 600
 /** What a token of distance costs. An explanation follows its error more often than it leads up to it. */
-const SLOPE = { after: 1, before: 2.5, beforeEnd: 0.5 }
+const SLOPE = { after: 1, before: 2.5, beforeFailedEnd: 0.5, beforeEnd: 4 }
+/** Passing tests and build steps are not shown, so they count for this little between a line and the end. */
+const ROUTINE_SHARE = 0.1
+/** They are context only this close to trouble. */
+const ROUTINE_REACH = 40
+/** The handicap of each further step that failed, and that of a step that succeeded. */
 const LATER_STEP = 150
 const OTHER_STEP = 1100
-/** Lines that were kept for their own sake. */
-const KEPT = { edge: 0, explanation: 250, exact: 500, warning: 1000, other: 1200 }
-const DIGEST = 150
-/** A passing test or a build step is context only this close to trouble. */
-const ROUTINE_REACH = 40
+/** Lines that were kept for their own sake. A comparison and an explanation count from their failure's header. */
+const KEPT = { comparison: 20, explanation: 250, exact: 500, warning: 1000, other: 1200 }
+/** The other places of an error, other digests, and any digest where a job's own lines could be shown instead. */
+const DIGEST = { error: 40, afterLine: 150, inJob: 900 }
 /** A verdict among the last lines marks a run as failed, whatever its exit code. */
 const LAST_LINES = 30
-
-export interface Ranking {
-  /** Lines that are not kept but could explain a failure, best first. */
-  context: Line[]
-  failed: boolean
-}
-
-const tokensOf = ({ text }: Line): number => Math.min(MAX_LINE_TOKENS, 1 + text.length / CHARS_PER_TOKEN)
-const doublings = (tokens: number): number => Math.log2(1 + tokens / 500)
-
-/** Counts the lines of each wording, across all steps. */
-class Repeats {
-  private readonly counts = new Map<string, number>()
-
-  /** How many times `key` was seen before. */
-  see(key: string): number {
-    const count = this.counts.get(key) ?? 0
-    this.counts.set(key, count + 1)
-    return count
-  }
-}
 
 interface Alarm {
   gravity: Gravity
@@ -63,100 +45,125 @@ interface Alarm {
   around: number
 }
 
-function alarmOf(line: Line, toEnd: number, repeats: Repeats): Alarm | undefined {
-  if (line.routine || line.exact || !line.failure) return undefined
-  const gravity = gravityOf(line.text)
-  const folded = line.fate === 'keep' || gravity === 'crash' ? 0 : REPEAT.folded
-  const base = ALARMS[gravity].handicap + ALARMS[gravity].perDoubling * doublings(toEnd)
-  const [alike, same] = [repeats.see(`~${wordingOf(line.text)}`), repeats.see(`=${line.head?.number} ${line.text}`)]
-  const reworded = gravity === 'mention' ? REPEAT.identical : REPEAT.reworded
-  return {
-    gravity,
-    own: folded + OWN_SHARE * base + reworded * alike + REPEAT.identical * same,
-    around: folded + base + REPEAT.surroundings * alike,
-  }
-}
+const tokensOf = ({ text }: Line): number => Math.min(MAX_LINE_TOKENS, 1 + text.length / CHARS_PER_TOKEN)
+const doublings = (tokens: number): number => Math.log2(1 + tokens / 500)
 
-/** Sets the rank of each line of a step, and returns the routine lines that are next to trouble. */
-function rankStep(step: Line[], endHandicap: number, repeats: Repeats): Line[] {
-  const sizes = step.map(tokensOf)
-  let toEnd = sizes.reduce((sum, size) => sum + size, 0)
-  const alarms = step.map((line, at) => {
-    toEnd -= sizes[at]!
-    const alarm = alarmOf(line, toEnd, repeats)
-    const end = endHandicap + SLOPE.beforeEnd * toEnd
-    line.rank = Math.min(end, alarm?.own ?? Infinity, line.fate === 'keep' ? keptRank(line, toEnd, repeats) : Infinity)
-    return alarm
-  })
-  const beside: Line[] = []
-  const spread = (order: number[], slope: number): void => {
+class Ranker {
+  /** Routine lines that are next to trouble. */
+  readonly beside = new Set<Line>()
+  private readonly sightings = new Map<string, number>()
+  private hasFirstFailure = false
+
+  constructor(private readonly endSlope: number) {}
+
+  rank(step: Line[], endHandicap: number): void {
+    const towardsEnd = (line: Line): number => tokensOf(line) * (line.routine ? ROUTINE_SHARE : 1)
+    let toEnd = step.reduce((sum, line) => sum + towardsEnd(line), 0)
+    const alarms = step.map((line) => {
+      toEnd = Math.max(0, toEnd - towardsEnd(line))
+      const alarm = this.alarmOf(line, toEnd)
+      const kept = line.fate === 'keep' ? this.keptRank(line, toEnd) : Infinity
+      line.rank = Math.min(endHandicap + this.endSlope * toEnd, alarm?.own ?? Infinity, kept)
+      return alarm
+    })
+    this.spread(step, alarms, SLOPE.after)
+    this.spread(step.toReversed(), alarms.toReversed(), SLOPE.before)
+  }
+
+  /** How many times `key` was seen before, in any step. */
+  private see(key: string): number {
+    const count = this.sightings.get(key) ?? 0
+    this.sightings.set(key, count + 1)
+    return count
+  }
+
+  private alarmOf(line: Line, toEnd: number): Alarm | undefined {
+    const isKept = line.fate === 'keep'
+    if (line.routine || line.exact || !(line.failure || (isKept && severityOf(line.text) === 'error'))) return undefined
+    const gravity = gravityOf(line.text)
+    // Later failures often follow from the first, however far that is from the end.
+    const isFirst = !this.hasFirstFailure && isKept && gravity !== 'mention'
+    this.hasFirstFailure ||= isFirst
+    const base = ALARMS[gravity].handicap + (isFirst ? 0 : ALARMS[gravity].perDoubling * doublings(toEnd))
+    const folded = isKept || gravity === 'crash' ? 0 : FOLDED
+    const [alike, copies] = [this.see(`~${wordingOf(line.text)}`), this.see(`${line.head?.number} ${line.text}`)]
+    const repeats = alike * (gravity === 'mention' ? REPEAT.identical : REPEAT.reworded) + copies * REPEAT.identical
+    return { gravity, own: folded + OWN_SHARE * base + repeats, around: folded + base + REPEAT.surroundings * alike }
+  }
+
+  private keptRank(line: Line, toEnd: number): number {
+    const { head } = line
+    if (head?.failure) {
+      const handicap = line.inBlock && isComparison(line.text) ? KEPT.comparison : KEPT.explanation
+      return head.rank + handicap + REPEAT.reworded * this.see(`${head.number}+${handicap}`)
+    }
+    if (line.exact) return KEPT.exact
+    const distance = ALARMS.verdict.perDoubling * doublings(toEnd)
+    if (severityOf(line.text) !== 'warning') return KEPT.other + distance
+    return KEPT.warning + distance + REPEAT.surroundings * this.see(`~${wordingOf(line.text)}`)
+  }
+
+  /** Lets each line take the rank of an earlier alarm, plus the distance from it. */
+  private spread(lines: Line[], alarms: (Alarm | undefined)[], slope: number): void {
     let rank = Infinity
     let distance = Infinity
-    for (const at of order) {
-      const [line, alarm] = [step[at]!, alarms[at]]
+    lines.forEach((line, at) => {
+      const [alarm, step] = [alarms[at], slope * tokensOf(line)]
       line.rank = Math.min(line.rank, rank)
-      if (line.routine && distance <= ROUTINE_REACH) beside.push(line)
-      rank = Math.min(rank, alarm?.around ?? Infinity) + slope * sizes[at]!
-      distance = alarm && alarm.gravity !== 'mention' ? 0 : distance + slope * sizes[at]!
-    }
+      if (line.routine && distance <= ROUTINE_REACH) this.beside.add(line)
+      rank = Math.min(rank, alarm?.around ?? Infinity) + step
+      distance = alarm && alarm.gravity !== 'mention' ? 0 : distance + step
+    })
   }
-  const order = [...step.keys()]
-  spread(order, SLOPE.after)
-  spread(order.reverse(), SLOPE.before)
-  return beside
 }
 
-function keptRank(line: Line, toEnd: number, repeats: Repeats): number {
-  if (line.failure) return Infinity
-  if (line.head?.failure) return KEPT.explanation + line.number - line.head.number
-  if (line.exact) return KEPT.exact
-  const isWarning = severityOf(line.text) === 'warning'
-  const alike = isWarning ? repeats.see(`~${wordingOf(line.text)}`) : 0
-  return (
-    (isWarning ? KEPT.warning : KEPT.other) +
-    REPEAT.surroundings * alike +
-    ALARMS.verdict.perDoubling * doublings(toEnd)
-  )
-}
-
-/** In a step that succeeded, only a plain verdict or a crash is of interest: it may have been allowed to fail. */
-function rankOtherSteps(others: Line[], repeats: Repeats): void {
-  for (const line of others) {
-    line.failure = !line.routine && severityOf(line.text) === 'error' && gravityOf(line.text) !== 'mention'
+/** In steps that succeeded, only a plain verdict or a crash is of interest: a step may be allowed to fail. */
+function rankOtherSteps(lines: Line[], ranker: Ranker): void {
+  const undecided = lines.filter(({ fate }) => fate === 'open')
+  for (const line of undecided) {
+    line.failure = severityOf(line.text) === 'error' && gravityOf(line.text) !== 'mention'
+    if (line.failure) line.fate = 'keep'
   }
-  rankStep(others, Infinity, repeats)
-  for (const line of others) line.rank = line.fate === 'keep' && !line.routine ? line.rank : OTHER_STEP + 2 * line.rank
-}
-
-/** `steps` are the stretches of `lines` that failed: all of them, unless they are the log of a CI job. */
-export function rankLines(lines: Line[], steps: Line[][], isJob: boolean): Ranking {
-  const repeats = new Repeats()
-  const beside = new Set(steps.flatMap((step, at) => rankStep(step, LATER_STEP * at, repeats)))
-  const inStep = new Set(steps.flat())
-  if (inStep.size < lines.length)
-    rankOtherSteps(
-      lines.filter((line) => !inStep.has(line)),
-      repeats,
-    )
-  for (const step of steps) {
-    const first = step.find((line) => !isBlank(line))
-    if (first) first.rank = KEPT.edge
+  ranker.rank(undecided, Infinity)
+  for (const line of undecided) {
+    line.rank = OTHER_STEP + line.rank
+    line.fate = 'open'
   }
-  const last = lines.findLast((line) => !isBlank(line))
-  if (last?.fate === 'keep') last.rank = KEPT.edge
-  // A list of the other places of an error says more than their lines would, unless a job's log has room for those.
   for (const line of lines)
-    line.digestRank = line.failure && !isJob ? ALARMS.verdict.handicap : Math.min(line.rank, KEPT.other) + DIGEST
+    if (line.fate === 'keep' && !line.failure) Object.assign(line, { fate: 'cut', routine: true })
+}
+
+/**
+ * `steps` are the stretches of `lines` that failed: all of them, unless they are the log of a CI job. Returns the lines
+ * that are not kept but could explain a failure, best first.
+ */
+export function rankLines(lines: Line[], steps: Line[][], isJob: boolean, exitCode: number | undefined): Line[] {
+  const isVerdict = (line: Line): boolean => line.failure && gravityOf(line.text) !== 'mention'
+  const failed = isJob || Boolean(exitCode) || lines.slice(-LAST_LINES).some(isVerdict)
+  const ranker = new Ranker(failed ? SLOPE.beforeFailedEnd : SLOPE.beforeEnd)
+  for (const [at, step] of steps.entries()) ranker.rank(step, LATER_STEP * at)
+  const inStep = new Set(isJob ? steps.flat() : [])
+  let start = 0
+  for (let end = 0; isJob && end <= lines.length; end++) {
+    if (end < lines.length && !inStep.has(lines[end]!)) continue
+    if (end > start) rankOtherSteps(lines.slice(start, end), ranker)
+    start = end + 1
+  }
+  const isFilled = (line: Line): boolean => !isBlank(line)
+  for (const edge of [...steps.map((step) => step.find(isFilled)), lines.findLast(isFilled)]) {
+    if (edge?.fate === 'keep') edge.rank = 0
+  }
+  for (const line of lines) {
+    const usual = line.failure || line.head?.failure ? DIGEST.error : Math.min(line.rank, KEPT.other) + DIGEST.afterLine
+    line.digestRank = isJob ? Math.max(usual, DIGEST.inJob) : usual
+  }
 
   const isContext = (line: Line): boolean => {
     if (!isJob) return line.fate === 'open' && line.rank < KEPT.exact
-    if (line.fate === 'keep' || (line.routine && !beside.has(line))) return false
-    return inStep.has(line) || line.rank < 2 * OTHER_STEP
+    if (line.fate === 'keep' || (line.routine && !ranker.beside.has(line))) return false
+    return inStep.has(line) || line.rank < OTHER_STEP + KEPT.exact
   }
-  return {
-    context: lines.filter(isContext).sort((a, b) => a.rank - b.rank),
-    failed: lines.slice(-LAST_LINES).some((line) => line.failure && gravityOf(line.text) !== 'mention'),
-  }
+  return failed ? lines.filter(isContext).sort((a, b) => a.rank - b.rank) : []
 }
 
 /** Keeps the first of `context` that fit in `chars`. */

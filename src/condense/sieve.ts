@@ -9,7 +9,7 @@ import { severityOf } from './alarm.js'
 import { endsFailedStep } from './ci/marks.js'
 import { Fields, MAX_FIELDS, mix } from './general/fields.js'
 import { addDigest, type Line } from './line.js'
-import { readLine } from './terminal.js'
+import { readLine, stripEscapes } from './terminal.js'
 
 /** Up to both of these, every line is looked at in full. Past either, the sieve picks the lines. */
 const MAX_LINES = 60_000
@@ -63,7 +63,7 @@ function sieve(text: string, count: number, wanted?: (raw: string) => boolean): 
     const raw = text.slice(start, end)
     starts[number % starts.length] = start
     start = end + 1
-    const verdict = raw === previous ? 'usual' : novelty.judge(raw)
+    const verdict = raw === previous ? 'usual' : novelty.judge(stripEscapes(raw))
     previous = raw
     const quota = (QUOTA * (1 + start / text.length)) / 2
     if (verdict === 'error' && endsFailedStep(raw) && spent.steps++ < FAILED_STEPS) admitUpTo(number, EDGE_LINES)

@@ -35,7 +35,7 @@ function optionsFor(input: CondenseInput, tailoring: Tailoring): Options {
       filter.apply(lines)
       const last = isNoise && lines.length === count ? lastRunOf(input, tailoring) : undefined
       if (!last) return []
-      const summary = compareRuns(lines, last)
+      const summary = compareRuns(lines, last, input.exitCode)
       filter.apply(lines)
       return summary
     },

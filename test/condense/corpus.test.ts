@@ -1,6 +1,6 @@
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base'
 import { describe, expect, it } from 'vitest'
-import { CORPORA, lostFacts, median, readCorpus } from '../../bench/condense/corpus.js'
+import { CORPORA, FAILING_LOGS, labelledLines, lostFacts, median, readCorpus } from '../../bench/condense/corpus.js'
 import { condense } from '../../src/condense/index.js'
 import fuzzRecognisers from '../fuzz/recognisers.fuzz.js'
 import { condensed } from '../support/condense.js'
@@ -28,6 +28,14 @@ describe('real outputs', () => {
     const total = (side) => counts.reduce((sum, pair) => sum + pair[side], 0)
     expect(1 - total(1) / total(0)).toBeGreaterThan(0.88)
     expect(median(counts.map(([before, after]) => 1 - after / before))).toBeGreaterThan(0.75)
+  })
+
+  it('keeps the facts of long failing logs, and 97% of the lines that explain them, in a median of 4,000 tokens', () => {
+    const results = readCorpus(FAILING_LOGS).map((input) => ({ ...input, text: condense(input).text }))
+    for (const { name, text, mustKeep } of results) expect(lostFacts(text, mustKeep), name).toEqual([])
+    const shown = results.flatMap((result) => labelledLines(result).map((line) => result.text.includes(line)))
+    expect(shown.filter(Boolean).length / shown.length).toBeGreaterThan(0.97)
+    expect(median(results.map(({ text }) => countTokens(text)))).toBeLessThanOrEqual(4000)
   })
 
   it('holds its properties when they are mutated', () => {

@@ -68,9 +68,9 @@ describe('reported faults', () => {
   it('silent loss: marks the commits that it leaves out', () => {
     const commit = (n) =>
       `commit ${`${n}`.padEnd(40, 'f')}\nAuthor: dev <dev@example.com>\nDate:   today\n\n    ${word(n)}\n`
-    const text = condensed(times(300, commit), 'git log')
-    expect(text).toMatch(/cut lines \d+-1800 /)
-    expect(text).toContain('300 commits in all')
+    const text = condensed(times(600, commit), 'git log')
+    expect(text).toMatch(/cut lines \d+-3600 /)
+    expect(text).toContain('600 commits in all')
   })
 
   it('recall loop: leaves its own output alone, also with an exit code after it', () => {

@@ -98,3 +98,44 @@ it.each([
   expect(listed(second, 'new')).toEqual([expect.stringContaining('payment failed')])
   expect(listed(second, 'fixed or not reached')).toEqual([])
 })
+
+describe('a repeated build', () => {
+  const again = (command, before, output, exitCode = 0) => {
+    const visible = [condenseFor({ command, exitCode: 1, output: before }, { filters: [] }).text]
+    return condenseFor({ command, exitCode, output }, { filters: [], earlier: { output: before, visible } }).text
+  }
+  const rows = Array.from({ length: 212 }, (_, n) => n * 10 + 1)
+
+  it.each([
+    [
+      'make',
+      '',
+      (row, name) => `src/a.c:${row}:3: warning: ‘log’ is deprecated\n ${row} |   log(${name});\n     |   ^~~\n`,
+    ],
+    ['eslint', '/app/a.js\n', (row) => `  ${row}:3  warning  Unexpected console statement  no-console\n`],
+  ])('of %s shows the one new warning, although an edit has moved the old ones', (command, heading, warning) => {
+    const before = heading + rows.map((row) => warning(row, `x${row}`)).join('')
+    const moved = rows.map((row) => warning(row > 1000 ? row + 3 : row, `x${row}`))
+    const text = again(command, before, heading + moved.toSpliced(100, 0, warning(996, 'added')).join(''))
+    expect(text).toContain('[winnow] 1 new warning, 212 as before\n')
+    expect(text).toContain(warning(996, 'added'))
+    expect(text).toContain(heading)
+    expect(text.length).toBeLessThan(700)
+  })
+
+  it('says in one line that it has turned green', () => {
+    const text = again(
+      'npm test',
+      `${noise}FAIL sums\n  expected 3\n1 failed\n`,
+      `${noise}Error: logged on purpose\n9 passed\n`,
+    )
+    expect(text.match(/^\[winnow\] (?!cut|full).*/gm)).toEqual([
+      "[winnow] passes now: the last run's failures are gone",
+    ])
+  })
+
+  it('does not say so if a pipe has hidden the exit code', () => {
+    const output = `${noise}FAIL sums\n  expected 3\n1 failed\n`
+    expect(again('npm test | cat', output, output)).not.toContain('passes now')
+  })
+})

@@ -25,7 +25,7 @@ function startsOf(lines: Line[]): number[] {
   const starts = [...lines.keys()].filter((at) => {
     const { raw, text } = lines[at]!
     if (GROUP_RUN.test(raw) || START.test(text) || CLEAN_UP.test(text)) return true
-    if (text.startsWith('$ ')) return hasTimes ? isTimed(at) : !hasGroups && !isInner(lines, at)
+    if (/^(?:\[0K)?\$ /.test(text)) return hasTimes ? isTimed(at) : !hasGroups && !isInner(lines, at)
     return / exited with \d+\.$/.test(lines[at - 1]?.text ?? '') && EXITED.test(lines[at - 1]!.text)
   })
   return starts[0] === 0 ? starts : [0, ...starts]
@@ -51,7 +51,7 @@ function saysLittle(step: Line[]): boolean {
   return told.length < FEW_LINES || CLEAN_UP.test(step[0]!.text)
 }
 
-/** The lines of each step that failed, up to its verdict. If none says that it did, all but the clean-up is one step. */
+/** The lines of each step that failed. If none says that it did, all but the clean-up is one step. */
 export function failedSteps(lines: Line[]): Line[][] {
   const starts = startsOf(lines)
   const steps = starts.map((start, at) => lines.slice(start, starts[at + 1]))
@@ -59,13 +59,11 @@ export function failedSteps(lines: Line[]): Line[][] {
     cutPreamble(step)
     for (const line of step.slice(1)) line.head = step[0]
   }
-  for (const line of lines) if (VERDICT.test(line.text)) keep(line)
+  for (const line of lines) if (VERDICT.test(line.text)) Object.assign(line, { fate: 'keep', failure: true })
 
   const failed = new Map<number, Line[]>()
   steps.forEach((step, at) => {
-    const verdict = step.findLastIndex(({ text }) => endsFailedStep(text))
-    if (verdict < 0) return
-    // What follows the verdict in its own step is often the rest of its message.
+    if (!step.some(({ text }) => endsFailedStep(text))) return
     failed.set(at, step)
     for (let back = at; back > Math.max(0, at - MAX_STEPS_BACK) && saysLittle(steps[back]!); back--) {
       failed.set(back - 1, steps[back - 1]!)

@@ -19,7 +19,7 @@ export function examples(kinds: Family[][], total: number): Line[] {
   return firsts.concat(events.flat().flatMap(({ lines }) => lines))
 }
 
-/** Where a count had got to: the last epoch, or the last row before a crash. */
+/** The last line of the two largest kinds, to show how far the run got. */
 export function lastOfLongRuns(kinds: Family[][]): Line[] {
   const long = kinds.filter((kind) => countOf(kind) >= LONG_RUN).sort((a, b) => countOf(b) - countOf(a))
   const lastOf = (kind: Family[]): Line =>

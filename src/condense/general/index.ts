@@ -1,5 +1,5 @@
 /** The path for whatever no recogniser claimed: fold what shares a template, keep what is rare or goes wrong. */
-import { severityOf } from '../alarm.js'
+import { gravityOf, severityOf } from '../alarm.js'
 import { ends, groupBy } from '../collections.js'
 import { cut, type Hints, isBlank, isOpen, type Line } from '../line.js'
 import { Budget } from './budget.js'
@@ -16,8 +16,8 @@ const ERROR_CHARS = 12_000
 const WARNING_CHARS = 4000
 const RECORD_CHARS = 3000
 const SINGLE_CHARS = 12_000
-/** For lines like no others in a run of many tests. Away from any failure, they are mostly the names of passes. */
-const TEST_RUN_CHARS = 3000
+/** Lines like no others get less in a run of many tests, where they mostly name passes, or beside a plain failure. */
+const FEW_SINGLE_CHARS = 3000
 const EDGE_CHARS = 1800
 const NAME_CHARS = 1500
 /** A kind of line that occurs this often explains no failure, however near to one it is. */
@@ -33,13 +33,15 @@ export function foldGeneral(all: Line[], { exitCode }: Hints): void {
   const errors = keepAlarms(bySeverity.get('error') ?? [], { named: 60, numbered: 24 }, new Budget(ERROR_CHARS))
   const warnings = keepAlarms(bySeverity.get('warning') ?? [], { named: 12, numbered: 8 }, new Budget(WARNING_CHARS))
   const near = surroundings(all, new Set(errors.concat(marked)))
-  const room = filled.slice(-20).some(countsManyTests) ? TEST_RUN_CHARS : SINGLE_CHARS
+  const isTestRun = filled.slice(-20).some(countsManyTests)
+  const isExplained = Boolean(exitCode) && errors.concat(marked).some(({ text }) => gravityOf(text) !== 'mention')
+  const room = isTestRun || isExplained ? FEW_SINGLE_CHARS : SINGLE_CHARS
   const { kinds, rare } = keepOrdinary(bySeverity.get('none') ?? [], near, room)
   new Budget(RECORD_CHARS).keep(recordsOf(all, new Set(errors.concat(warnings, rare))))
   new Budget(EDGE_CHARS).keep([...ends(filled, 1, 2), ...lastOfLongRuns(kinds)])
   // A command that fails with no error in sight, as a formatter's check does, has said why in its ordinary lines.
   const unexplained = Boolean(exitCode) && errors.length + marked.length < 2
-  if (room === SINGLE_CHARS) listNames(kinds, filled.length, unexplained ? 4 * NAME_CHARS : NAME_CHARS)
+  if (!isTestRun) listNames(kinds, filled.length, unexplained ? 4 * NAME_CHARS : NAME_CHARS)
   if (exitCode || errors.length > 0) listCutPlaces(all)
   for (const kind of kinds) if (countOf(kind) >= ROUTINE_LINES) for (const { lines } of kind) lines.forEach(cut)
 }

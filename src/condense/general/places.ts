@@ -4,7 +4,7 @@ import { addDigest, type Line } from '../line.js'
 const PLACE = /(?<![\w./\\-])[\w./\\-]{1,200}\.(?:[a-z]{1,4}|java|swift|scala):\d+(?![\w.])/g
 const HAS_PLACE = /\.[a-z]{1,5}:\d/
 const NOT_SOURCE = /node_modules|-packages\/|^\/usr\/(?:lib|include)|\.(?:com|org|net|io|dev|local)\b/
-/** With more than this, the places are those of a profile or a log's callers, and none is news. */
+/** A longer list of places is left out: it is probably a profile, or the callers that a logger prints. */
 const MAX_CHARS = 1500
 
 /** Lines that differ only in a line number share a template, but after a failure each `file:line` is a lead. */

@@ -4,6 +4,7 @@ import { addDigest, isBlank, type Line } from '../line.js'
 
 /** A shorter repeat is left in place: `expected 200` twice is two facts about two tests. */
 const MIN_RUN = 4
+const NAME_REACH = 40
 const PLACES_CHARS = 3000
 /** A source file and perhaps a place in it. */
 const PLACE = /(?<![\w./\\-])[\w.\\-]{0,80}\/[\w./\\-]{1,200}\.[a-z]{1,5}\b(?::\d+)*/g
@@ -19,6 +20,8 @@ export function cutRepeatedBlocks(all: Line[]): void {
   const firstAt = new Map<string, number>()
   const places = new Set<string>()
   let lastCut: Line | undefined
+  // The last cut line that differs from its model. It names the record whose own lines come next.
+  let name: Line | undefined
   for (let at = 0; at < lines.length; ) {
     const earlier = firstAt.get(keys[at]!) ?? at
     if (earlier === at) firstAt.set(keys[at]!, at)
@@ -28,6 +31,7 @@ export function cutRepeatedBlocks(all: Line[]): void {
       if (lines[earlier + length]!.text === lines[at + length]!.text) same++
     }
     if (same < Math.max(MIN_RUN, length / 2)) {
+      if (name && lines[at]!.number - name.number <= NAME_REACH && !lines[at]!.inBlock) lines[at]!.head = name
       at += Math.max(1, length)
       continue
     }
@@ -37,6 +41,7 @@ export function cutRepeatedBlocks(all: Line[]): void {
       if (line.text === lines[earlier + offset]!.text) continue
       for (const place of line.text.match(PLACE) ?? []) places.add(place)
       lastCut = line
+      name = line
     }
     at += length
   }
@@ -47,7 +52,7 @@ function wording(text: string): string {
   return text.replace(PLACE, '').replace(RULE, '$1')
 }
 
-/** Of `a.py`, `/src/a.py` and `a.py:3`, only the last. */
+/** Drops a bare path if that file also appears with a line number. */
 function fullest(places: Set<string>): string[] {
   const fileOf = (place: string): string => place.slice(place.lastIndexOf('/')).split(':')[0]!
   const placed = new Set([...places].filter((place) => place.includes(':')).map(fileOf))

@@ -13,7 +13,7 @@ const TOP_ROWS = 5
 export interface TableRows {
   /** To be shown whatever the templates say. */
   telling: Line[]
-  /** Rows of a long table of measurements, such as a profile. That one has a name of its own does not make it odd. */
+  /** Rows of a long table of measurements, such as a profile. They are not kept just for having a unique name. */
   measured: Set<Line>
 }
 

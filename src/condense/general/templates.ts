@@ -14,7 +14,7 @@ import { findOutliers, type Oddity } from './outliers.js'
 const MIN_FAMILY = 6
 /** The largest share of a group that can be called exceptions to it. */
 const ODD_SHARE = 0.12
-/** A field with more constants than this is a choice among equals, such as a route. One of them stands for all. */
+/** If a field has more frequent values than this, as a route has, their lines are one kind and share one example. */
 const MAX_KINDS = 3
 /** A family smaller than this may be a few distinct messages behind one logger's prefix. */
 const LARGE_FAMILY = 25
@@ -29,7 +29,7 @@ export interface Family {
   words: number
   /** Fields that differ from line to line. */
   variables: number
-  /** Equal for families that differ only in a choice among equals. */
+  /** Equal for families that differ only in such a field, so that they share one example. */
   kind: string
   /** Each line's first variable. */
   names: () => string[]

@@ -9,8 +9,8 @@ const FILE_HEADER =
 const GENERATED =
   /(?:[-.]lock(?:\.json|\.yaml|b)?|shrinkwrap\.json|\bgo\.sum|\.min\.(?:js|css)|\.(?:js|css)\.map)"?(?:\t|$)/
 
-/** Characters of diff that are shown. Past it context goes first, then the ends of the longest files. */
-const DIFF_CHARS = 32_000
+/** Characters of diff that are shown, unless it is an answer. Past it context goes first, then the ends of the longest files. */
+const DIFF_CHARS = 12_000
 /** A generated or deleted file whose changes are no longer than this is shown like any other. */
 const SMALL_CHANGE_CHARS = 1200
 const MIN_FILE_CHARS = 200
@@ -25,7 +25,7 @@ interface FileDiff {
   hunks: Line[][]
 }
 
-export const recogniseDiff: Recogniser = (lines) => {
+export const recogniseDiff: Recogniser = (lines, { startChars: room = DIFF_CHARS }) => {
   const files = parseFiles(lines)
   const edits = new Map<string, number>()
   for (const file of files) {
@@ -33,10 +33,10 @@ export const recogniseDiff: Recogniser = (lines) => {
     else for (const hunk of file.hunks) cutIfRepeated(hunk, edits)
   }
   const bodies = files.map((file) => file.hunks.flat().filter((line) => line.fate === 'open'))
-  const fits = sizeOf(bodies.flat()) <= DIFF_CHARS
+  const fits = sizeOf(bodies.flat()) <= room
   const wanted = fits ? bodies : bodies.map(withoutFarContext)
-  const share = fairShare(wanted.map(sizeOf))
-  let headerRoom = DIFF_CHARS / 2
+  const share = fairShare(wanted.map(sizeOf), room)
+  let headerRoom = room / 2
   files.forEach((file, index) => {
     const header = fits && bodies[index]!.length > 0 ? file.header : file.header.filter(isTelling)
     headerRoom -= sizeOf(header)
@@ -126,14 +126,14 @@ function withoutFarContext(body: Line[]): Line[] {
 }
 
 /** The largest size that every file can be given, where a file that needs less leaves the rest to the others. */
-function fairShare(sizes: number[]): number {
-  let left = DIFF_CHARS
+function fairShare(sizes: number[], room: number): number {
+  let left = room
   for (const [index, size] of sizes.sort((a, b) => a - b).entries()) {
     const share = left / (sizes.length - index)
     if (size > share) return share
     left -= size
   }
-  return DIFF_CHARS
+  return room
 }
 
 function keepWithin(body: Line[], room: number): void {

@@ -1,9 +1,10 @@
 import { STDERR_LINE } from '../../base/marks.js'
+import { markBlocks } from '../blocks.js'
 import { type Hints, isOpen, keep, type Line, type Recogniser } from '../line.js'
 import { recogniseActivity } from './activity.js'
-import { recogniseConsole } from './console.js'
 import { recogniseDiagnostics } from './diagnostics/index.js'
 import { recogniseDiff } from './diff.js'
+import { recogniseFailures } from './failures.js'
 import { recogniseGitLog } from './git-log.js'
 import { recogniseGitStatus } from './git-status.js'
 import { recogniseJson } from './json/index.js'
@@ -16,6 +17,7 @@ import { recogniseMatches } from './matches.js'
 import { recogniseMentions } from './mentions.js'
 import { recognisePlainDiff } from './plain-diff.js'
 import { recognisePlan } from './plan.js'
+import { recognisePrints } from './prints.js'
 import { recogniseStacks } from './stack.js'
 import { recognisePasses, recogniseVerdicts } from './tests.js'
 
@@ -36,10 +38,11 @@ const RECOGNISERS: readonly Recogniser[] = [
   recogniseGitStatus,
   recognisePlan,
   recognisePasses,
-  recogniseConsole,
+  recognisePrints,
+  recogniseStacks,
+  recogniseFailures,
   recogniseDiagnostics,
   recogniseVerdicts,
-  recogniseStacks,
   recogniseTree,
   recognisePaths,
   recogniseSizes,
@@ -49,6 +52,7 @@ const RECOGNISERS: readonly Recogniser[] = [
 ]
 
 export function recognise(all: Line[], hints: Hints): void {
+  markBlocks(all, hints.command)
   let lines = all
   for (const recogniser of RECOGNISERS) {
     recogniser(lines, hints)

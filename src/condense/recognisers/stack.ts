@@ -1,4 +1,4 @@
-/** Stack traces. Each of the project's own frames is kept once, and of the others the one where the error was raised. */
+/** Stack traces. Each of the project's own frames is kept once, and of the others those where the error was raised. */
 import { READ_LIMIT } from '../alarm.js'
 import { ends } from '../collections.js'
 import { cut, indentOf, isBlank, isOpen, keep, type Line, type Recogniser, sizeOf } from '../line.js'
@@ -12,12 +12,22 @@ const FUNCTION_NAME = /^ +\d+: |^created by |^\S+\(.*\)$|^\S+\.\w+$/
 const PLACE_UNDER_NAME = /^ {10,40}at \S+:\d|^\t\S+\.go:\d+/
 /** Python, whose innermost frame is the last, and is followed by its source line. */
 const PYTHON_FRAME = /^\s+File ".*", line \d+/
-const LIBRARY =
-  /node_modules|\bnode:|\(<anonymous>\)|\(native\)|\(index \d+\)|(?:site|dist)-packages|\/lib\/(?:python|ruby|x86_64)|<frozen |\/gems\/|\/rustc\/|\/src\/(?:runtime|testing)\/|\/pkg\/mod\/|\/usr\/(?:lib|local\/go\/)| in __?[a-z]|at (?:[\w.]+\/+)?(?:javax?|jdk|sun|kotlinx?|scala|junit|System|Microsoft|org\.(?:junit|opentest4j|testng|gradle|springframework|apache\.(?:maven|catalina|tomcat)))\./
+/** Where packages are installed. */
+const INSTALLED = /node_modules|(?:site|dist)-packages|\/gems\/|\/pkg\/mod\/|\/\.cargo\/registry\//
+/** A language's own library, and the frameworks that run tests and serve requests. */
+const RUNTIME =
+  /\bnode:|\(<anonymous>\)|\(native\)|\(index \d+\)|\/(?:_pytest|pluggy)\/|\/lib\/(?:python|ruby|x86_64)(?!.*(?:-packages|\/gems\/))|<frozen |\/rustc\/|\/src\/(?:runtime|testing)\/|\/usr\/(?:lib(?!.*(?:-packages|node_modules))|local\/go\/)| in __?[a-z]|at (?:[\w.]+\/+)?(?:javax?|jdk|sun|kotlinx?|scala|junit|System|Microsoft|org\.(?:junit|opentest4j|testng|gradle|springframework|apache\.(?:maven|catalina|tomcat)))\./
 /** What differs between two visits to one place in native code. */
 const ADDRESSES = /#\d+ +|0x[0-9a-f]+/gi
 
+/** Python's faulthandler lists the innermost frame first, and gives no source lines. */
+const INNERMOST_FIRST = /most recent call first/
+
 const OWN_FRAMES = 8
+/** Innermost frames that are kept whoever wrote them: the project may be installed like a library. */
+const INNERMOST = { besideOwn: 3, alone: 6 }
+/** Traces under a heading of their own that say where they were raised, even if an earlier one was raised there too. */
+const MAX_HEADINGS = 40
 /** Characters of frames that are kept here. The general path folds the traces that come after. */
 const FRAME_CHARS = 9000
 
@@ -25,6 +35,7 @@ type Frame = Line[]
 
 export const recogniseStacks: Recogniser = (lines) => {
   const seen = new Set<string>()
+  const headings = new Set<string>()
   let left = FRAME_CHARS
   for (let at = 0; at < lines.length && left > 0; at++) {
     const heading = lines[at - 1]
@@ -34,12 +45,20 @@ export const recogniseStacks: Recogniser = (lines) => {
       at += frame.length
     }
     if (frames.length === 0) continue
-    const shown = newFrames(frames, seen).flat()
+    const isOutermostFirst = PYTHON_FRAME.test(frames[0]![0]!.text) && !INNERMOST_FIRST.test(heading?.text ?? '')
+    const inward = isOutermostFirst ? frames.toReversed() : frames
+    const message = (isOutermostFirst ? lines[at] : heading)?.text ?? ''
+    const isNews = !headings.has(message) && headings.add(message).size <= MAX_HEADINGS
+    const origin = isNews ? (inward.find(isOwn) ?? inward[0]!) : []
+    const shown = [...new Set([...origin, ...newFrames(inward, seen).flat()])]
     // The line over a trace says what it is a trace of, often without any alarming word.
     if (shown.length > 0 && heading && !isBlank(heading)) keep(heading)
     shown.forEach(keep)
     left -= sizeOf(shown)
-    for (const frame of frames) frame.forEach(cut)
+    for (const line of frames.flat()) {
+      cut(line)
+      if (heading && !line.inBlock && !isBlank(heading)) line.head = heading
+    }
   }
 }
 
@@ -59,13 +78,18 @@ function placeOf(frame: Frame): string {
   return frame[PYTHON_FRAME.test(frame[0]!.text) ? 0 : frame.length - 1]!.text
 }
 
+function isOwn(frame: Frame): boolean {
+  return !RUNTIME.test(placeOf(frame)) && !INSTALLED.test(placeOf(frame))
+}
+
 /** The frames worth showing that no earlier trace had. */
-function newFrames(frames: Frame[], seen: Set<string>): Frame[] {
-  const inward = PYTHON_FRAME.test(frames[0]![0]!.text) ? frames.toReversed() : frames
-  const isOwn = (frame: Frame): boolean => !LIBRARY.test(placeOf(frame))
-  const innermost = inward.some(isOwn) ? 1 : 3
-  const fresh = inward.filter((frame, depth) => {
-    if (depth >= innermost && !isOwn(frame)) return false
+function newFrames(inward: Frame[], seen: Set<string>): Frame[] {
+  const innermost = inward.some(isOwn) ? INNERMOST.besideOwn : INNERMOST.alone
+  let depth = 0
+  const fresh = inward.filter((frame, at) => {
+    const isInnermost = at === 0 || (!RUNTIME.test(placeOf(frame)) && depth < innermost)
+    if (!RUNTIME.test(placeOf(frame))) depth = isOwn(frame) ? innermost : depth + 1
+    if (!isInnermost && !isOwn(frame)) return false
     const place = placeOf(frame).replace(ADDRESSES, '')
     return !seen.has(place) && seen.add(place)
   })

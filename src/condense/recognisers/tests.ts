@@ -24,6 +24,18 @@ const PASS_END = ending(
   /[\w)\]] PASSED(?: *\[ *\d+%\])?| ✔/, // pytest, Gradle, JUnit
   / s = \.|\t\.: \([\d.]+\)|\w:PASS/, // Minitest, test-unit, Unity
 )
+/** A verdict word of its own at the start of a line, at its end or in a column, as a runner of any kind may print. */
+const PASS_WORD = String.raw`(?:ok|OK|Ok|pass(?:ed)?|Pass(?:ed)?|PASS(?:ED)?|SUCCESS|success|[✓✔√✅]\ufe0f?)`
+const ANY_PASS = new RegExp(
+  [
+    String.raw`^\s*(?:\[[\d:. /%]+\] )?(?:\[ *${PASS_WORD} *\] ?|${PASS_WORD}(?::? {2,}|: |\t| - )|(?:OK|PASS(?:ED)?|✅) )\s*\S`,
+    String.raw`(?:\S {2,}|\t|\.{3} ?|: | [-=]> )(?:${PASS_WORD}|\[ *${PASS_WORD} *\])(?: +[[(]?[\d.]+ ?m?s[\])]?)?$`,
+    `[|│] *${PASS_WORD} *[|│]`,
+  ].join('|'),
+)
+const HAS_PASS_WORD = /ok|pass|success|[✓✔√✅]/i
+/** A line with one of these beside the word for a pass reports on more than one thing. */
+const FAIL_WORD = /\b(?:FAIL(?:ED)?|ERROR)\b|[✗✘✕✖×❌]|[|│] *(?:fail|error)/
 /** pytest pads its verdict away from the percentage at the end of the line. */
 const PADDED_PASS = /^\S+::.* PASSED +\[ *\d+%\]$/
 /** Says that a test starts. It is noise only if the test passes without a word. */
@@ -56,7 +68,9 @@ const SLOW_MS = 1000
 
 export const recognisePasses: Recogniser = (all) => {
   const lines = all.filter(isReadable)
-  const passes = withoutBuildSteps(lines.filter((line) => isPassText(line.text) && !COUNT.test(line.text)))
+  const passes = withoutBuildSteps(
+    lines.filter((line) => !line.inBlock && isPassText(line.text) && !COUNT.test(line.text)),
+  )
   if (passes.length < MIN_PASSES) return
   keep(passes[0]!)
   slowest(passes).forEach(keep)
@@ -83,9 +97,9 @@ function isReadable(line: Line): boolean {
 }
 
 export function isPassText(text: string): boolean {
-  return (
-    PASS_START.test(text) || PASS_END.test(text.slice(-END_CHARS)) || (text.endsWith('%]') && PADDED_PASS.test(text))
-  )
+  if (PASS_START.test(text) || PASS_END.test(text.slice(-END_CHARS))) return true
+  if (text.endsWith('%]')) return PADDED_PASS.test(text)
+  return HAS_PASS_WORD.test(text) && ANY_PASS.test(text) && !FAIL_WORD.test(text)
 }
 
 /** `✓ built in 2s` after a test run: a few ticks at the margin, where the tests' own are indented. */

@@ -16,6 +16,7 @@ const POSITION = /:\d+(?::\d+)?(?=[: ])|\(\d+,\d+\)|^\s*\d+:\d+(?= )/g
 const DIAGNOSTIC = /(?:\.\w+(?::\d+|\(\d+,\d+\))|^\s*\d+:\d+ ).*\berror\b|^error\[/
 const TOTALS =
   /\b\d+ (?:previous )?(?:passed|passing|failed|failing|errors?|problems?|warnings?|failures?)\b|^(?:ℹ|#) \w+ +[\d.]+$|Failed (?:Tests|Suites) \d|^✖ failing tests:|Tests run: \d|^FAILED \(/
+const FAILED_COUNT = /\b[1-9]\d* (?:failed|failing|failures?|errors?)\b|^(?:ℹ|#) fail +[1-9]|^FAILED \(/
 const FILE_HEADING = /^\s?(?:(?:FAIL|PASS|❯) +)?(\S+\.\w+)(?: \(.*)?$/
 const TIMING = /\(\d[\d.]* ?m?s\)$|(?<=^\s*[×✓] .*) \d+ms$|(?<=duration_ms:? )[\d.]+|(?<=\t)[\d.]+s$/
 /** Numbers that only count lines off: `[2/5]`, `[ 43%]`, `3)`, `not ok 7`, and a log line's time. */
@@ -70,6 +71,12 @@ function namingLines(lines: readonly Line[]): Line[] {
     troubled.filter((line) => matches(DIAGNOSTIC, line)),
   ]
   return tiers.find((tier) => tier.length > 0) ?? troubled
+}
+
+/** Whether a run names a failed test or a compiler's error, or counts some. A logged error is no verdict. */
+export function hasVerdict(lines: readonly Line[]): boolean {
+  const names = (line: Line): boolean => matches(TEST_MARK, line) || matches(DIAGNOSTIC, line)
+  return lines.some((line) => (line.failure && names(line)) || (!line.routine && matches(FAILED_COUNT, line)))
 }
 
 export function failuresOf(lines: readonly Line[]): Failure[] {

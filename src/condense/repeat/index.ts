@@ -7,7 +7,8 @@ import { PREFIX } from '../../base/marks.js'
 import { groupBy } from '../collections.js'
 import { echoesIn } from '../echoes.js'
 import { isBlank, type Line } from '../line.js'
-import { type Failure, failuresOf, fileOf, isLeadIn, isTotals, startsSection, steady } from './failures.js'
+import { type Failure, failuresOf, fileOf, hasVerdict, isLeadIn, isTotals, startsSection, steady } from './failures.js'
+import { compareFindings } from './findings.js'
 import { failureSummary, goneSummary } from './summary.js'
 
 /** Without totals, this many lines at the end are shown again, to say how the run ended. */
@@ -15,6 +16,7 @@ const LAST_LINES = 2
 /** Output without failures is compared only if at least this share of it is the same. */
 const MIN_SAME_SHARE = 0.5
 const HEADING = `${PREFIX} compared with the last run above; what is unchanged is cut too`
+const GREEN = `${PREFIX} passes now: the last run's failures are gone`
 
 export interface LastRun {
   /** Its lines, as the condenser decided them. */
@@ -104,14 +106,20 @@ function leaveOut(lines: Line[], same: ReadonlySet<Line>, last: LastRun): void {
 }
 
 /** Cuts from `lines` what the last run showed too. Returns the lines to put on top, or none if it changed nothing. */
-export function compareRuns(lines: Line[], last: LastRun): string[] {
+export function compareRuns(lines: Line[], last: LastRun, exitCode?: number | null): string[] {
   // A diff or a search result is asked for again in order to work from its lines.
   if (lines.some((line) => line.exact)) return []
   const [now, before] = [readRun(lines), readRun(last.lines)]
   const same = sameLines(now, before, last.visible)
   const anyFailure = now.failures.length + before.failures.length > 0
-  if (!anyFailure && same.size < MIN_SAME_SHARE * now.shown.length) return []
-  const summary = anyFailure ? failureSummary(before.failures, now.failures, lines) : goneSummary(before.shown, lines)
+  const anyFinding = [lines, last.lines].some((run) => run.some(({ sighting }) => sighting))
+  if (!anyFailure && !anyFinding && same.size < MIN_SAME_SHARE * now.shown.length) return []
+  const isGreen = exitCode === 0 && hasVerdict(last.lines) && !hasVerdict(lines)
+  const failures = isGreen ? [] : failureSummary(before.failures, now.failures, lines)
+  const gone = anyFailure || anyFinding ? [] : goneSummary(before.shown, lines)
   leaveOut(lines, same, last)
-  return [HEADING, ...summary]
+  const findings = compareFindings(lines, last.lines, last.visible)
+  return isGreen
+    ? [GREEN, ...findings.filter((line) => line.includes('warning'))]
+    : [HEADING, ...findings, ...failures, ...gone]
 }

@@ -16,6 +16,9 @@ const PLACES_CHARS = 8000
 /** An error that occurs no more often than this is shown each time. */
 const FEW_ERRORS = 3
 const FEW_MESSAGES = 8
+/** A name that a message gives without quotes, as javac and go do. */
+const IDENTIFIER =
+  /(?<![\w/[-])(?:[A-Za-z][a-z\d]+(?:[A-Z_.]\w+)+|[A-Z]\w+(?= cannot| and|$)|int|long|float|double|char|bool(?:ean)?|string)\b(?![/:\]-])/g
 const MAX_NOTES = 2
 const MAX_CALLERS = 10
 
@@ -39,22 +42,44 @@ export const recogniseDiagnostics: Recogniser = (lines) => {
     }
   }
   for (const kind of kinds) hide(kind)
+  for (const finding of kinds.flat()) link(finding)
   if (unnamed.length > 0) nameFiles(unnamed)
 }
 
 /** Findings that differ only in names and numbers are one kind, unless there are so few messages that each is shown. */
 function kindsOf(findings: Finding[]): Finding[][] {
-  return [...groupBy(findings, ({ message }) => message.replace(PARTICULARS, '')).values()].flatMap((kind) => {
-    const messages = [...groupBy(kind, ({ message }) => message).values()]
-    if (isLog(kind)) return []
-    return !kind[0]!.warning && messages.length <= FEW_MESSAGES ? messages : [kind]
-  })
+  const kinds = [
+    ...groupBy(findings, ({ message }) => message.replace(PARTICULARS, '').replace(IDENTIFIER, '')).values(),
+  ]
+  return kinds.flatMap((kind) => (isLog(kind) ? [] : apart(kind)))
+}
+
+/** Splits off the messages of a kind that deserve their own place: each of a few errors, or a rare one among repeats. */
+function apart(kind: Finding[]): Finding[][] {
+  const { warning } = kind[0]!
+  const messages = [...groupBy(kind, ({ message }) => (warning ? message.replace(/\d+/g, '') : message)).values()]
+  if (!warning && messages.length <= FEW_MESSAGES) return messages
+  const rare = messages.filter((same) => same.length <= Math.min(FEW_ERRORS, kind.length / 10))
+  if (rare.length > FEW_MESSAGES || rare.flat().length > kind.length / 5) return [kind]
+  const taken = new Set(rare.flat())
+  return [kind.filter((finding) => !taken.has(finding)), ...rare]
 }
 
 /** A logger that prints its caller gives the same place again and again. */
 function isLog(kind: Finding[]): boolean {
   const places = new Set(kind.map(({ path, row }) => `${path}:${row}`))
   return kind.length > 10 * places.size && !/^\W?(?:fatal |warning|error)/.test(kind[0]!.message)
+}
+
+/** Ties the lines of a finding to its first, and that to the name of its file. */
+function link({ head, heading, leadIn, body, notes, path, row, message, warning }: Finding): void {
+  const first = head[0]!
+  const details = [...head.slice(1), ...body, ...notes.flatMap((note) => [...note.head, ...note.body])]
+  first.head = heading ?? first.head
+  if (!first.inBlock) for (const line of details) line.head = first
+  const quoted = body.find((line, at) => isExcerpt(body, at) && /[a-z]/i.test(line.text))?.text.replace(/^[ \d]*\|/, '')
+  const source = quoted ?? /\d[:,](\d+)/.exec(head.at(-1)!.text)?.[1] ?? ''
+  first.sighting = { path, row: Number(row), message, source, warning, lines: [...leadIn, first, ...details] }
 }
 
 /** Returns the characters that it took. */

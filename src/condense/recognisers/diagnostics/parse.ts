@@ -22,7 +22,9 @@ const LEAD_IN =
   /^(?:In file included from | +from \S+[:,]$|\S+: (?:In|At) |\S+ +(?:recursively )?required (?:from|by) )/
 const EXCERPT = /^[ >\d]*[|│]|^ *\d+ [-+~] |^ +[\^~]+ *$|^\.\.\.$/
 const REMARK = /^ *(?:= )?(?:help|note):/
+const GUTTER = /^ *(\d+) \|/
 const MAX_BODY = 80
+const MAX_PARTED = 20
 
 export interface Finding {
   /** The lines that give its message and its place. */
@@ -70,7 +72,21 @@ export function parseFindings(lines: Line[]): Finding[] {
     }
     leadIn = []
   }
+  reuniteExcerpts(findings, lines)
   return findings
+}
+
+/** Parallel jobs write between an error and its excerpt, which then seems to belong to another finding or to none. */
+function reuniteExcerpts(findings: Finding[], lines: Line[]): void {
+  const parted = findings.filter(({ warning, heading, body }) => !warning && !heading && body.length === 0)
+  for (const finding of parted.slice(0, MAX_PARTED)) {
+    const start = lines.indexOf(finding.head.at(-1)!) + 1
+    const after = lines.slice(start, start + MAX_BODY)
+    const at = after.findIndex(({ text }) => GUTTER.exec(text)?.[1] === finding.row)
+    if (at < 0) continue
+    const marks = after.slice(at + 1, at + 6).find(({ text }) => /^ +\|.*\^/.test(text))
+    finding.body = marks ? [after[at]!, marks] : [after[at]!]
+  }
 }
 
 function findingAt(lines: Line[], at: number, heading: Line | undefined): Finding | undefined {
