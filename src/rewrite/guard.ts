@@ -2,6 +2,7 @@
  * Proves that a rewritten command line gives the same programs the same words in the same order. Two differences are
  * allowed in a step: the flags of its rule in the table, or `rtk` in front. What cannot be proved is refused.
  */
+import { rtkFault } from './rtk-faults.js'
 import { isBuiltin, Refusal, readScript, type Step } from './script.js'
 import { isReadOnly, ruleFor } from './table.js'
 
@@ -41,7 +42,7 @@ function differenceOf(wanted: string[], got: string[]): string {
   return `it ${got.length < wanted.length ? 'drops' : 'changes'} the argument ${show(wanted[at])}`
 }
 
-function checkRtk(before: Step, after: Step): void {
+function checkRtk(before: Step, after: Step, env: NodeJS.ProcessEnv): void {
   const program = after.words[1]?.value ?? ''
   const passed = keysOf(after).slice(1)
   passed.splice(1, 0, ...known(RTK_IMPLIES.get(program) ?? []))
@@ -51,6 +52,9 @@ function checkRtk(before: Step, after: Step): void {
   }
   const format = before.words.find(({ text, value }) => MACHINE_FORMAT.test(value ?? text))
   if (format) throw new Refusal(`${format.text} asks for a machine format, which must stay exact`)
+  const args = before.words.slice(1).map(({ text, value }) => value ?? text)
+  const fault = rtkFault(program, args, env.PATH)
+  if (fault) throw new Refusal(fault)
 }
 
 function checkFlags(before: Step, after: Step, readOnly: boolean): void {
@@ -60,11 +64,11 @@ function checkFlags(before: Step, after: Step, readOnly: boolean): void {
   if (!readOnly) throw new Refusal('another part of it may change something, so it could not be run again')
 }
 
-function checkChange(before: Step, after: Step, readOnly: boolean): void {
+function checkChange(before: Step, after: Step, readOnly: boolean, env: NodeJS.ProcessEnv): void {
   if (before.piped) throw new Refusal('a pipe consumes the output')
   const redirect = before.redirects.find((text) => text !== '2>&1')
   if (redirect) throw new Refusal(`the redirect ${redirect} takes a stream of the command`)
-  if (after.words[0]?.value === 'rtk') checkRtk(before, after)
+  if (after.words[0]?.value === 'rtk') checkRtk(before, after, env)
   else checkFlags(before, after, readOnly)
 }
 
@@ -83,7 +87,7 @@ function prove(original: string, proposal: string, { env = {}, needsApproval }: 
   const readOnly = before.every(isReadOnly)
   const changed = [...before.keys()].filter((at) => !same(keysOf(before[at]!), keysOf(after[at]!)))
   if (changed.length === 0) throw new Refusal('it changes nothing')
-  for (const at of changed) checkChange(before[at]!, after[at]!, readOnly)
+  for (const at of changed) checkChange(before[at]!, after[at]!, readOnly, env)
   return readOnly
 }
 

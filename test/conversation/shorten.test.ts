@@ -197,7 +197,8 @@ describe.skipIf(process.platform === 'win32')('rtk, through a stand-in', () => {
   })
 
   it('is explained', async () => {
-    const env = { PATH: pathWith({ rewrite: 'echo "rtk next"; exit 3' }), WINNOW_HOME: withRtk().home }
+    const PATH = `${standIns({ next: '' })}${delimiter}${pathWith({ rewrite: 'echo "rtk next"; exit 3' })}`
+    const env = { PATH, WINNOW_HOME: withRtk().home }
     expect((await winnow(['explain', 'next build'], { env })).stdout).toMatch(
       /^Rewritten to: rtk next\n.*never run a second/s,
     )
