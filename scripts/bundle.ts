@@ -3,7 +3,7 @@
 import { chmodSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { type BuildOptions, build } from 'esbuild'
-import { LAZY_BUILTINS, SDK_ZOD, SQLITE_WASM } from './bundle-plugins.js'
+import { ANSWER_SCRIPT, LAZY_BUILTINS, SDK_ZOD, SQLITE_WASM } from './bundle-plugins.js'
 import { compileKernels } from './kernels.js'
 import { licenceNotices } from './notices.js'
 import { CACHE, ROOT } from './paths.js'
@@ -28,18 +28,18 @@ const BROWSER_HALF: BuildOptions = {
 
 const FOR_NODE: BuildOptions = { platform: 'node', target: 'node20.19', mainFields: ['module', 'main'] }
 
-/** The program's entry and the hook's script are one file each: see `src/hosts/hooks/quick-start.ts`. */
-const QUICK_START: BuildOptions[] = [
+/** A hook pays for each file that it loads, so the program's entry is one, and all that an answer needs is another. */
+const HOOK: BuildOptions[] = [
   {
     ...FOR_NODE,
     entryPoints: { winnow: 'src/cli/entry.ts' },
     format: 'esm',
     external: ['./main.js'],
-    plugins: [LAZY_BUILTINS],
+    plugins: [LAZY_BUILTINS, ANSWER_SCRIPT],
   },
   {
     ...FOR_NODE,
-    entryPoints: { hook: 'src/hosts/hooks/serve.ts' },
+    entryPoints: { hook: 'src/hosts/hooks/answer.ts' },
     outExtension: { '.js': '.cjs' },
     format: 'cjs',
     define: { 'import.meta.url': '__filename' },
@@ -54,7 +54,12 @@ function sourcesEndingWith(suffix: string): string[] {
 
 function nodeHalf(): BuildOptions {
   const workers = sourcesEndingWith('.worker.ts').map((file) => [basename(file, '.ts'), file])
-  const named = { index: 'src/index.ts', main: 'src/cli/main.ts', pi: 'src/hosts/pi/index.ts' }
+  const named = {
+    index: 'src/index.ts',
+    main: 'src/cli/main.ts',
+    pi: 'src/hosts/pi/index.ts',
+    'winnow-opencode': 'src/hosts/opencode/index.ts',
+  }
   return {
     entryPoints: { ...named, ...Object.fromEntries(workers) },
     ...FOR_NODE,
@@ -70,7 +75,7 @@ function nodeHalf(): BuildOptions {
 export async function bundle(): Promise<void> {
   rmSync(join(DIST, 'chunks'), { recursive: true, force: true })
   mkdirSync(DIST, { recursive: true })
-  const halves = [nodeHalf(), ...QUICK_START, BROWSER_HALF]
+  const halves = [nodeHalf(), ...HOOK, BROWSER_HALF]
   const results = await Promise.all(
     halves.map((half) => build({ ...half, absWorkingDir: ROOT, outdir: DIST, bundle: true, metafile: true })),
   )

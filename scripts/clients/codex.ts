@@ -1,48 +1,74 @@
 import { join } from 'node:path'
-import { confirm, ERROR, RULE, recallCommandIn, type Scene } from './scene.js'
+import { confirm, confirmCondensed, confirmLedger, confirmUninstall, recallCommandIn, savedTokens } from './facts.js'
+import type { Reply, Step } from './model.js'
+import { codeLine, type Played, RULE, type Scene } from './scene.js'
 
-const COMPACT_AT = 50_000
+const CONFIG = '.codex/config.toml'
+const COMPACT_AT = 100_000
 
+const shell = (cmd: string): Reply => ({ tool: 'exec_command', args: { cmd } })
+const script = (cmd: string): Reply => ({
+  tool: 'exec',
+  args: `text((await tools.exec_command(${JSON.stringify({ cmd })})).output)`,
+})
+
+/** It names no model, so that Codex uses its default one. */
 function config(url: string): string {
-  return `model = "m"
-model_provider = "scripted"
+  return `model_provider = "scripted"
 model_auto_compact_token_limit = ${COMPACT_AT}
 analytics.enabled = false
 model_providers.scripted = { name = "scripted", base_url = "${url}/v1", wire_api = "responses", env_key = "KEY" }
 `
 }
 
-export async function checkCodex({ model, modules, node, write, inProject, run, winnow }: Scene): Promise<void> {
-  const codex = (...args: string[]): Promise<string> =>
-    run([node, join(modules, '@openai/codex/bin/codex.js'), ...args], { KEY: 'dummy' })
-  write('.codex/config.toml', config(model.url))
-  write('.codex/rules/default.rules', 'prefix_rule(pattern = ["touch"], decision = "forbidden")\n')
-  console.log(`  ${(await codex('--version')).trim()}`)
-  await winnow('install', 'codex')
-  await winnow('rule', RULE)
-
-  model.steps.push(
-    { command: 'sh log.sh 1500 3' },
-    ({ results }) => ({ command: `${recallCommandIn(results[0])} --lines 1-200` }),
-    { command: 'touch denied' },
-    { command: 'mkdir allowed' },
-    { command: 'true', tokens: 2 * COMPACT_AT },
-  )
+export async function checkCodex(scene: Scene): Promise<void> {
+  const { model, modules, node, write, read, inProject, run, winnow, play } = scene
+  const program = [node, join(modules, '@openai/codex/bin/codex.js')]
   // The last option stands for the user's own step of trusting the hooks.
-  await codex('exec', '--skip-git-repo-check', '-s', 'workspace-write', '--dangerously-bypass-hook-trust', 'go')
-  const [failed = '', recalled = '', denied] = model.requests[4]!.results
-  confirm('rules are given at the start', model.requests[0]!.body.includes(RULE))
-  confirm(
-    'a failure is condensed, with the error that Codex cut',
-    failed.includes(ERROR) && failed.length < 3000,
-    failed,
-  )
+  const exec = ['exec', '--skip-git-repo-check', '-s', 'workspace-write', '--dangerously-bypass-hook-trust', 'go']
+  const codex = (steps: Step[], env = {}): Promise<Played> =>
+    play(steps, () => run([...program, ...exec], { KEY: 'dummy', ...env }))
+  const modeNow = async (): Promise<string> => (await winnow('doctor').catch(String)).replace(/\s+/g, ' ')
+  write(CONFIG, config(model.url))
+  write('.codex/rules/default.rules', 'prefix_rule(pattern = ["touch"], decision = "forbidden")\n')
+  console.log(`  ${(await run([...program, '--version'])).trim()}`)
+
+  confirm('install offers the direct shell', (await winnow('install', 'codex')).includes('--direct-shell'))
+  const scripted = await codex([script('sh log.sh 600 3')])
+  console.log(`  ${JSON.parse(scripted.body).model}`)
+  confirm("a script's command is left whole", scripted.results[0]?.includes('id=400 '), scripted.results[0])
+  confirm('and nothing is counted', JSON.parse(await winnow('stats', '--json')).calls === 0)
+  confirm('doctor says so', (await modeNow()).includes('runs commands from a script'))
+
+  const before = read(CONFIG)
+  await winnow('install', 'codex', '--direct-shell')
+  await winnow('rule', RULE)
+  const steps = [shell('sh log.sh 1500 3'), shell('head -n 120 code.ts'), shell('cat code.ts'), shell('touch denied')]
+  const stock = await codex(steps, { WINNOW_DISABLE: 'all' })
+  const played = await codex(steps)
+  const [failed = '', , again = ''] = played.results
+  confirm('rules are given at the start', played.requests[0]!.body.includes(RULE))
+  confirmCondensed('a failure that Codex cut', failed)
   confirm('its exit code is kept', failed.startsWith('Process exited with code 3\n'), failed)
-  const lines = recalled.split('Output:\n')[1]?.trim().split('\n')
-  confirm('the last line recalls it inside the sandbox', lines?.length === 200, recalled)
-  const stats = await winnow('stats', '--json')
-  confirm('that recall is counted', JSON.parse(stats).features.condense.recalls === 1, stats)
-  confirm('a forbidden command stays forbidden', !inProject('denied') && inProject('allowed'), denied)
-  const { body, results } = model.requests.at(-1)!
-  confirm('rules are back after compaction in mid-turn', results.length === 0 && body.includes(RULE), body)
+  confirm('lines are not shown twice', !again.includes(codeLine(60)) && again.includes(codeLine(200)), again)
+  confirm('a forbidden command stays forbidden', !inProject('denied'))
+  await confirmLedger(await savedTokens(scene), stock, played)
+
+  const { requests, results, body } = await codex([
+    shell('sh log.sh 1500 3'),
+    ({ results }) => shell(`${recallCommandIn(results[0])} --lines 1-200`),
+    shell('head -n 120 code.ts'),
+    { ...shell('true'), tokens: 2 * COMPACT_AT },
+    shell('cat code.ts'),
+  ])
+  const recalled = requests[2]!.results[1]!
+  confirm(
+    'the last line recalls it in the sandbox',
+    recalled.split('Output:\n')[1]?.split('\n').length === 201,
+    recalled,
+  )
+  confirm('that recall is counted', JSON.parse(await winnow('stats', '--json')).recalls === 1)
+  confirm('rules are back after compaction in mid-turn', results.length === 1 && body.includes(RULE), results.length)
+  confirm('and a file is whole again', results[0]?.includes(codeLine(60)), results[0])
+  await confirmUninstall(scene, 'codex', CONFIG, before)
 }

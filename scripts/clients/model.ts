@@ -1,8 +1,8 @@
-// A scripted model on loopback that speaks each client's wire format, as far as one shell call or one text needs.
+// A scripted model on loopback that speaks each client's wire format, as far as one tool call or one text needs.
 import { type ModelServer, type StreamEvent, serveModel } from '../../test/harness/model-server.js'
 
-/** A shell command to call, or the text that ends the turn. `tokens` is the prompt size to report. */
-export type Reply = ({ command: string } | { text: string }) & { tokens?: number }
+/** A tool to call, or the text that ends the turn. A text for `args` is free-form input. `tokens` is the prompt size to report. */
+export type Reply = ({ tool: string; args: object | string } | { text: string }) & { tokens?: number }
 export type Step = Reply | ((request: ModelRequest) => Reply)
 
 export interface ModelRequest {
@@ -18,18 +18,23 @@ export interface Model extends ModelServer {
   steps: Step[]
 }
 
-function anthropicEvents(reply: Reply, id: string): StreamEvent[] {
+type Format = (reply: Reply, id: string, model: string) => StreamEvent[]
+
+const messages: Format = (reply, id, model) => {
   const usage = { input_tokens: reply.tokens ?? 10, output_tokens: 1 }
   const [block, delta, reason] =
     'text' in reply
       ? [{ type: 'text', text: '' }, { type: 'text_delta', text: reply.text }, 'end_turn']
       : [
-          { type: 'tool_use', id, name: 'Bash', input: {} },
-          { type: 'input_json_delta', partial_json: JSON.stringify({ command: reply.command }) },
+          { type: 'tool_use', id, name: reply.tool, input: {} },
+          { type: 'input_json_delta', partial_json: JSON.stringify(reply.args) },
           'tool_use',
         ]
   return [
-    { type: 'message_start', message: { id, type: 'message', role: 'assistant', model: 'm', content: [], usage } },
+    {
+      type: 'message_start',
+      message: { id: `msg_${id}`, type: 'message', role: 'assistant', model, content: [], usage },
+    },
     { type: 'content_block_start', index: 0, content_block: block },
     { type: 'content_block_delta', index: 0, delta },
     { type: 'content_block_stop', index: 0 },
@@ -38,39 +43,63 @@ function anthropicEvents(reply: Reply, id: string): StreamEvent[] {
   ]
 }
 
-function responsesEvents(reply: Reply, id: string): StreamEvent[] {
+function responsesItem(reply: Reply, call_id: string): object {
+  if ('text' in reply)
+    return { type: 'message', role: 'assistant', content: [{ type: 'output_text', text: reply.text }] }
+  const { tool: name, args } = reply
+  return typeof args === 'string'
+    ? { type: 'custom_tool_call', call_id, name, input: args }
+    : { type: 'function_call', call_id, name, arguments: JSON.stringify(args) }
+}
+
+const responses: Format = (reply, id) => {
   const tokens = reply.tokens ?? 10
   const usage = { input_tokens: tokens, output_tokens: 1, total_tokens: tokens + 1 }
-  const item =
-    'text' in reply
-      ? { type: 'message', role: 'assistant', content: [{ type: 'output_text', text: reply.text }] }
-      : { type: 'function_call', call_id: id, name: 'exec_command', arguments: JSON.stringify({ cmd: reply.command }) }
   return [
     { type: 'response.created', response: { id } },
-    { type: 'response.output_item.done', item },
+    { type: 'response.output_item.done', item: responsesItem(reply, id) },
     { type: 'response.completed', response: { id, usage } },
   ]
 }
 
-/** OpenCode and Gemini CLI are only asked for their tool lists, so they only ever get a text. */
-const EVENTS: [RegExp, (reply: Reply, id: string) => StreamEvent[]][] = [
-  [/\/messages(\?|$)/, anthropicEvents],
-  [/\/responses$/, responsesEvents],
-  [/\/chat\/completions$/, () => [{ choices: [{ delta: { content: 'done' }, finish_reason: 'stop' }] }]],
-  [/:streamGenerate/, () => [{ candidates: [{ content: { parts: [{ text: 'done' }] }, finishReason: 'STOP' }] }]],
+const chat: Format = (reply, id, model) => {
+  const tokens = reply.tokens ?? 10
+  const usage = { prompt_tokens: tokens, completion_tokens: 1, total_tokens: tokens + 1 }
+  const call = (name: string, args: unknown): object => ({
+    tool_calls: [{ index: 0, id, type: 'function', function: { name, arguments: JSON.stringify(args) } }],
+  })
+  const [delta, finish_reason] =
+    'text' in reply ? [{ content: reply.text }, 'stop'] : [call(reply.tool, reply.args), 'tool_calls']
+  const choices = [{ index: 0, delta: { role: 'assistant', ...delta }, finish_reason }]
+  return [{ id, object: 'chat.completion.chunk', created: 0, model, choices, usage }, '[DONE]']
+}
+
+const gemini: Format = (reply) => {
+  const part = 'text' in reply ? { text: reply.text } : { functionCall: { name: reply.tool, args: reply.args } }
+  return [{ candidates: [{ content: { role: 'model', parts: [part] }, finishReason: 'STOP' }] }]
+}
+
+const FORMATS: [RegExp, Format][] = [
+  [/\/messages(\?|$)/, messages],
+  [/\/responses$/, responses],
+  [/\/chat\/completions$/, chat],
+  [/:streamGenerate/, gemini],
 ]
 
 const plain = (content: unknown): string =>
   Array.isArray(content) ? content.map((part) => part.text ?? '').join('') : String(content)
 
-function parse(body: string): { results: string[]; hasTools: boolean } {
+function parse(body: string): { results: string[]; hasTools: boolean; model: string } {
   const results: string[] = []
-  const { tools } = JSON.parse(body, (_, value) => {
-    if (value?.type === 'tool_result') results.push(plain(value.content))
-    if (value?.type === 'function_call_output') results.push(plain(value.output))
+  let hasTools = false
+  const { model } = JSON.parse(body, (key, value) => {
+    if (value?.type === 'tool_result' || value?.role === 'tool') results.push(plain(value.content))
+    if (/_call_output$/.test(value?.type)) results.push(plain(value.output))
+    if (key === 'functionResponse') results.push(value.response.output ?? value.response.error)
+    hasTools ||= key === 'tools' && value?.length > 0
     return value
   })
-  return { results, hasTools: tools?.length > 0 }
+  return { results, hasTools, model }
 }
 
 export async function startModel(): Promise<Model> {
@@ -78,17 +107,13 @@ export async function startModel(): Promise<Model> {
   const steps: Step[] = []
   let count = 0
 
-  function replyTo(body: string): Reply {
-    const { results, hasTools } = parse(body)
-    if (!hasTools) return { text: 'A summary.' }
-    requests.push({ body, results })
-    const step = steps.shift() ?? { text: 'done' }
-    return typeof step === 'function' ? step({ body, results }) : step
-  }
-
   const server = await serveModel(({ url, body }) => {
-    const eventsFor = EVENTS.find(([route]) => route.test(url))?.[1]
-    return eventsFor && { events: eventsFor(replyTo(body), `call_${++count}`) }
+    const format = FORMATS.find(([route]) => route.test(url))?.[1]
+    if (!format) return undefined
+    const { results, hasTools, model } = parse(body)
+    if (hasTools) requests.push({ body, results })
+    const step = hasTools ? (steps.shift() ?? { text: 'done' }) : { text: 'A summary.' }
+    return { events: format(typeof step === 'function' ? step({ body, results }) : step, `call_${++count}`, model) }
   })
   return { ...server, requests, steps }
 }

@@ -4,12 +4,18 @@ import { dirname, join } from 'node:path'
 import { ensureFixture, toolchain } from '../../test/harness/fixtures.js'
 import { runOk } from '../../test/harness/process.js'
 import { ROOT } from '../paths.js'
-import { type Model, startModel } from './model.js'
+import { type Model, type ModelRequest, type Step, startModel } from './model.js'
 
 export const RULE = 'Never push to main'
 export const ERROR = 'ERROR payment-worker: row 48213 violates constraint fk_account'
 /** `sh log.sh LINES CODE` prints a log with `ERROR` in its middle. */
 const LOG_SCRIPT = `seq 1 $1 | sed "s/.*/INFO handled request id=& in 3ms/; $(($1 / 2))s/.*/${ERROR}/"; exit $2\n`
+/** The project's `code.ts` has this on each of its 200 lines. */
+export const codeLine = (n: number): string =>
+  `export const limit${n} = computeLimit(${(n * 7919) % 1000}, 'zone ${n}')`
+export const CODE = `${Array.from({ length: 200 }, (_, at) => codeLine(at + 1)).join('\n')}\n`
+/** An MCP server whose `fetch_log` returns the file that `path` names. */
+export const LOG_SERVER = join(ROOT, 'test/support/log-server.mjs')
 const TIMEOUT_MS = 120_000
 
 export interface Scene {
@@ -17,6 +23,10 @@ export interface Scene {
   /** The `node_modules` that holds the clients. */
   modules: string
   node: string
+  home: string
+  project: string
+  /** The folder of Winnow's copy. */
+  copy: string
   /** Writes a file under the scratch home. */
   write(path: string, content: string | object): void
   read(path: string): string
@@ -24,52 +34,65 @@ export interface Scene {
   /** Runs a program that must succeed, in the project. */
   run(words: string[], env?: NodeJS.ProcessEnv): Promise<string>
   winnow(...args: string[]): Promise<string>
+  /** Has the model take these steps while `client` runs. Resolves with the requests that it received meanwhile. */
+  play(steps: Step[], client: () => Promise<unknown>): Promise<Played>
 }
 
-/** Reports one fact, or throws with what was seen in its place. */
-export function confirm(fact: string, holds: boolean | undefined, seen: unknown = ''): void {
-  if (!holds) throw new Error(`${fact}\n${String(seen).slice(-3000)}`)
-  console.log(`  ok: ${fact}`)
-}
-
-/** The command in the last line of condensed output. */
-export function recallCommandIn(result = ''): string {
-  return /^\[winnow\] full output.*?: (.*)$/m.exec(result)?.[1] ?? 'false'
+/** The last request, and all of them. */
+export interface Played extends ModelRequest {
+  requests: ModelRequest[]
 }
 
 /** A copy in a path with a space, and not on PATH. */
-function copyWinnow(folder: string): string {
+function copyWinnow(folder: string): void {
   for (const entry of ['dist', 'package.json']) cpSync(join(ROOT, entry), join(folder, entry), { recursive: true })
   symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'))
-  return join(folder, 'dist/winnow.js')
 }
 
 export async function withScene(name: string, use: (scene: Scene) => Promise<void>): Promise<void> {
-  const [fixture, { node }, model] = await Promise.all([ensureFixture('clients'), toolchain(), startModel()])
+  const [fixture, { node }, model] = await Promise.all([ensureFixture(fixtureOf(name)), toolchain(), startModel()])
   // Not under /tmp, which Codex's sandbox leaves writable.
   const home = mkdtempSync(`/var/tmp/winnow-${name}-`)
-  const cwd = join(home, 'project')
+  const [project, copy] = [join(home, 'project'), join(home, 'my tools')]
   const clean = { HOME: home, TMPDIR: join(home, 'tmp'), PATH: `${dirname(node)}:/usr/bin:/bin`, DO_NOT_TRACK: '1' }
-  const script = copyWinnow(join(home, 'my tools'))
   const scene: Scene = {
     model,
     modules: join(fixture, 'node_modules'),
     node,
+    home,
+    project,
+    copy,
     write(path, content) {
       mkdirSync(dirname(join(home, path)), { recursive: true })
       writeFileSync(join(home, path), typeof content === 'string' ? content : JSON.stringify(content, null, 2))
     },
     read: (path) => readFileSync(join(home, path), 'utf8'),
-    inProject: (path) => existsSync(join(cwd, path)),
-    run: ([program, ...args], env) => runOk(program!, args, { cwd, env: { ...clean, ...env }, timeoutMs: TIMEOUT_MS }),
-    winnow: (...args) => scene.run([process.execPath, script, ...args]),
+    inProject: (path) => existsSync(join(project, path)),
+    run: ([program, ...args], env) =>
+      runOk(program!, args, { cwd: project, env: { ...clean, ...env }, timeoutMs: TIMEOUT_MS }),
+    winnow: (...args) => scene.run([process.execPath, join(copy, 'dist/winnow.js'), ...args]),
+    async play(steps, client) {
+      model.steps.splice(0, Infinity, ...steps)
+      await client()
+      const requests = model.requests.splice(0)
+      if (model.steps.length > 0) throw new Error(`The client ended with ${model.steps.length} steps to go.`)
+      return { ...requests.at(-1)!, requests }
+    },
   }
   try {
+    copyWinnow(copy)
     scene.write('tmp/.keep', '')
     scene.write('project/log.sh', LOG_SCRIPT)
+    scene.write('project/code.ts', CODE)
+    scene.write('service.log', await scene.run(['sh', 'log.sh', '1300', '0']))
     await use(scene)
   } finally {
     model.close()
     rmSync(home, { recursive: true, force: true })
   }
+}
+
+/** The clients that CI runs have a fixture of their own, so that it need not install the others. */
+export function fixtureOf(client: string): string {
+  return ['copilot', 'gemini'].includes(client) ? 'more-clients' : 'clients'
 }

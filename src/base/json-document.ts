@@ -4,7 +4,10 @@ import { parseJsonc } from './jsonc.js'
 
 export type JsonPath = (string | number)[]
 
-/** The text of each object or list that was there, and empty, before Winnow added to it. The key is its path. */
+/**
+ * The text of each object or list that was there, and empty, before Winnow added to it. The key is its path. An empty
+ * text stands for a property that was missing.
+ */
 export type FoundEmpty = Record<string, string>
 
 const keyOf = (path: JsonPath): string => path.join('.')
@@ -72,6 +75,18 @@ export class JsonDocument {
       if (container.children!.length === 0) this.foundEmpty[keyOf(path)] = this.sourceOf(container)
       this.change(appendMember(this.text, container, key, value))
     }
+  }
+
+  /** Adds a top-level property that the file needs, and that says nothing of Winnow. */
+  addIfMissing(key: string, value: unknown): void {
+    if (this.get([key]) !== undefined) return
+    this.add([], key, value)
+    this.foundEmpty[key] = ''
+  }
+
+  /** Takes back `addIfMissing`. */
+  removeIfAdded(key: string): void {
+    if (this.foundEmpty[key] === '' && this.get([key]) !== undefined) this.remove([key])
   }
 
   /** Changes a value that is there. */

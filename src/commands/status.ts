@@ -34,8 +34,42 @@ function switches({ settings, setBy }: LoadedSettings, file: string, on: boolean
   return groups.filter(Boolean).join('; ') || 'nothing'
 }
 
-export async function run(context: CommandContext): Promise<Report> {
-  const { runtime, conversation, prefix } = context
+/** A host whose settings name Winnow. */
+export interface Install {
+  host: string
+  title: string
+  /** Whether `winnow install` would change its entries. */
+  outdated: boolean
+  /** In ISO form. Null if it never has. */
+  lastCalled: string | null
+}
+
+const UNITS: [name: string, minutes: number][] = [
+  ['day', 1440],
+  ['hour', 60],
+  ['minute', 1],
+]
+
+function ago(time: string): string {
+  const elapsed = (Date.now() - Date.parse(time)) / 60_000
+  const unit = UNITS.find(([, minutes]) => elapsed >= minutes)
+  return unit ? `${counted(Math.floor(elapsed / unit[1]), unit[0])} ago` : 'just now'
+}
+
+export function describeInstall({ host, title, outdated, lastCalled }: Install): string {
+  const call = lastCalled ? `last called Winnow ${ago(lastCalled)}` : 'has not called Winnow yet'
+  return `${title} ${call}${outdated ? `; "winnow install ${host}" updates its entries` : ''}`
+}
+
+function installRows(installs: Install[]): string[][] {
+  const lines =
+    installs.length > 0 ? installs.map(describeInstall) : ['none; "winnow install" adds Winnow to your agents']
+  return lines.map((line, at) => [at === 0 ? 'Hosts' : '', line])
+}
+
+/** Only the command line knows the `installs`. */
+export async function run(context: CommandContext & { installs?: Install[] }): Promise<Report> {
+  const { runtime, conversation, prefix, installs } = context
   const loaded = loadSettings(runtime)
   const { features } = loaded.settings
   const search = await context.search?.()
@@ -57,6 +91,7 @@ export async function run(context: CommandContext): Promise<Report> {
     ['Off', switches(loaded, file, false)],
     [period, savings ? `${counted(savings.calls, 'call')}, ${counted(savings.recalls, 'recall')}` : 'unknown'],
     ['Settings', file],
+    ...(installs ? installRows(installs) : []),
   ]
   const lines = paragraphs(
     [`Winnow ${winnowVersion()}. ${period}: ${saved}.${trouble}`],
@@ -72,6 +107,7 @@ export async function run(context: CommandContext): Promise<Report> {
     search: search ?? null,
     [conversation ? 'conversation' : 'today']: savings ?? null,
     problems,
+    hosts: installs,
   }
   return { lines, data }
 }

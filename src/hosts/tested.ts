@@ -4,5 +4,6 @@ export const TESTED = {
   claude: ['2.1.358'],
   codex: ['0.177.3'],
   opencode: ['1.19.5'],
+  copilot: ['1.0.102'],
   gemini: ['0.72.0'],
 }

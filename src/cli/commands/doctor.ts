@@ -1,7 +1,7 @@
 import * as doctor from '../../commands/doctor.js'
 import { createRuntime } from '../../conversation/runtime.js'
 import { logCheck } from '../../hosts/dsh/logs/check.js'
-import { installedHosts } from '../installed-hosts.js'
+import { installedHosts, installsCheck } from '../installed-hosts.js'
 import { runShared } from '../shared-command.js'
 
 export const help = `Usage: winnow doctor [--json]
@@ -14,6 +14,6 @@ conversations that need "winnow repair", and gives a fix for each failure. The e
 export function run(args: string[]): Promise<number> {
   // The report names every problem, so stderr need not.
   const runtime = createRuntime({ host: 'cli', onWarning() {} })
-  const extras = { runtime, hosts: installedHosts, checks: [logCheck(process.env)] }
+  const extras = { runtime, hosts: installedHosts, checks: [installsCheck, logCheck(process.env)] }
   return runShared(doctor, args, extras)
 }

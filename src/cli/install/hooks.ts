@@ -1,95 +1,113 @@
-// Claude Code and Codex describe hooks in the same way: for each event, groups of handlers.
-import { join } from 'node:path'
+// Winnow's hooks in a client's settings: under `hooks`, a list for each event.
+
 import type { JsonDocument, JsonPath } from '../../base/json-document.js'
 import { distFile } from '../../base/package.js'
 import type { ClientName } from '../../hosts/hooks/client.js'
 import { launchCommand } from '../../hosts/hooks/launcher.js'
-import { hostFolder } from './folders.js'
-import { type SettingsInstaller, settingsInstaller } from './settings-file.js'
+import type { Entries } from './settings-file.js'
 
-/** SessionStart has no matcher, so that the rules are there from the start and after `/clear` too. */
-const GROUPS = { PostToolUse: { matcher: 'Bash' }, SessionStart: {} }
+export interface HookLayout {
+  client: ClientName
+  file(): string
+  /** The event that follows a tool call, the tools that it is wanted for, and one such tool. */
+  results: { event: string; matcher: string; example: string }
+  /** The events at which rules are given. They have no matcher, so that they fire after `/clear` and compaction too. */
+  starts: string[]
+  /** Set if the list holds the handlers themselves, and the file needs a `version`. Otherwise it holds groups of them. */
+  isFlat?: boolean
+}
 
 const WORD = String.raw`(?:'[^']*'|"[^"]*"|\\.|[^\s'"\\;&|])+`
 /** One simple command that ends in `winnow hook CLIENT`. A user's longer script is theirs, whatever it calls. */
 const OWN_COMMAND = new RegExp(String.raw`^\s*((?:\w+=${WORD}\s+)*)((?:${WORD}\s+)+?)hook\s+(\w+)\s*$`)
 const OWN_PROGRAM = /(?:^|[\s\\/'"])(?:agent-)?winnow(\.js|\.cmd|@\S+)?['"]?\s+$/
+/** What release 0.1.0 wrote. Any other matcher is the user's choice. */
+const FIRST_MATCHER = 'Bash'
 
 interface Handler {
   path: JsonPath
-  /** The `NAME=value` words that the user has put in front. */
-  settings: string
-  /** Whether it names the script by its path, as `install` does. */
-  isByPath: boolean
+  /** The member of the event's list that holds it, and with it the matcher. */
+  entry: JsonPath
+  isAlone: boolean
+  /** Set if it is Winnow's: the `NAME=value` words that the user has put in front, and whether a path names the script. */
+  own: { settings: string; isByPath: boolean } | undefined
 }
 
-function ownHandlers(document: JsonDocument, event: string, client: ClientName): Handler[] {
-  return document.list(['hooks', event]).flatMap((_, group) =>
-    document.list(['hooks', event, group, 'hooks']).flatMap((handler, index) => {
-      const [, settings = '', program = '', name] = OWN_COMMAND.exec(String(Object(handler).command)) ?? []
-      const own = name === client ? OWN_PROGRAM.exec(program) : null
-      return own ? [{ path: ['hooks', event, group, 'hooks', index], settings, isByPath: own[1] === '.js' }] : []
-    }),
-  )
+function handlersOf(document: JsonDocument, event: string, { client, isFlat }: HookLayout): Handler[] {
+  return document.list(['hooks', event]).flatMap((_, at) => {
+    const entry = ['hooks', event, at]
+    const paths = isFlat ? [entry] : document.list([...entry, 'hooks']).map((_, index) => [...entry, 'hooks', index])
+    return paths.map((path) => {
+      const [, settings = '', program = '', name] = OWN_COMMAND.exec(String(document.get([...path, 'command']))) ?? []
+      const match = name === client ? OWN_PROGRAM.exec(program) : null
+      const own = match ? { settings, isByPath: match[1] === '.js' } : undefined
+      return { path, entry, isAlone: paths.length === 1, own }
+    })
+  })
 }
 
-function matchesShell(matcher: unknown): boolean {
+function matches(matcher: unknown, tool: string): boolean {
   try {
-    return !matcher || new RegExp(String(matcher)).test(GROUPS.PostToolUse.matcher)
+    return !matcher || new RegExp(String(matcher)).test(tool)
   } catch {
     return true // Such as `*`, which means every tool.
   }
 }
 
 /** Each hook is given the original output, so Winnow's answer can show what another hook's answer hides. */
-function rivalCaution(document: JsonDocument, client: ClientName): string | undefined {
-  const own = new Set(ownHandlers(document, 'PostToolUse', client).map(({ path }) => String(path)))
-  const hasRival = document.list(['hooks', 'PostToolUse']).some((entry, group) => {
-    const path = ['hooks', 'PostToolUse', group, 'hooks']
-    return matchesShell(Object(entry).matcher) && document.list(path).some((_, at) => !own.has(String([...path, at])))
+function rivalCaution(document: JsonDocument, layout: HookLayout): string | undefined {
+  const { event, matcher: wanted, example } = layout.results
+  const hasRival = handlersOf(document, event, layout).some(({ own, entry }) => {
+    const matcher = document.get([...entry, 'matcher'])
+    const named = String(matcher).split('|')
+    return !own && (matches(matcher, example) || named.some((tool) => matches(wanted, tool)))
   })
   if (!hasRival) return undefined
   return (
-    'Another hook here also runs after shell commands. If it hides secrets in their output, the model may still see ' +
-    `them through Winnow: in that case, set WINNOW_DISABLE=condense or run "winnow uninstall ${client}".`
+    'Another hook here also runs after the same tools. If it hides secrets in their output, the model may still see ' +
+    `them through Winnow: in that case, set WINNOW_DISABLE=condense,dedupe,tidy or run "winnow uninstall ${layout.client}".`
   )
 }
 
-function hookInstaller(client: ClientName, file: () => string, next: string): SettingsInstaller {
-  return settingsInstaller({
-    files: () => [file()],
-    next,
-    caution: (document) => rivalCaution(document, client),
-    add(document) {
-      const command = `${launchCommand(distFile('winnow.js'))} hook ${client}`
-      for (const [event, group] of Object.entries(GROUPS)) {
-        const present = ownHandlers(document, event, client)
-        if (present.length === 0)
-          document.add(['hooks', event], undefined, { ...group, hooks: [{ type: 'command', command }] })
-        for (const { path, settings, isByPath } of present) {
-          if (isByPath) document.set([...path, 'command'], settings + command)
-        }
-      }
-    },
-    remove(document) {
-      for (const event of Object.keys(GROUPS).reverse()) {
-        for (const { path } of ownHandlers(document, event, client).reverse()) {
-          const isAlone = document.list(path.slice(0, -1)).length === 1
-          document.remove(isAlone ? path.slice(0, -2) : path)
-        }
-      }
-    },
-  })
+function addHook(document: JsonDocument, event: string, layout: HookLayout): void {
+  const command = `${launchCommand(distFile('winnow.js'))} hook ${layout.client}`
+  const matcher = event === layout.results.event ? layout.results.matcher : undefined
+  const append = (handler: object): void =>
+    document.add(['hooks', event], undefined, layout.isFlat ? { ...handler, matcher } : { matcher, hooks: [handler] })
+  const present = handlersOf(document, event, layout).filter(({ own }) => own)
+  if (present.length === 0) append({ type: 'command', command })
+  for (const { path, entry, isAlone, own } of present.reverse()) {
+    if (own!.isByPath) document.set([...path, 'command'], own!.settings + command)
+    if (!matcher || matcher === FIRST_MATCHER || document.get([...entry, 'matcher']) !== FIRST_MATCHER) continue
+    if (isAlone) document.set([...entry, 'matcher'], matcher)
+    else {
+      // The group's other handlers keep their matcher.
+      append(Object(document.get(path)))
+      document.remove(path)
+    }
+  }
 }
 
-export const claude = hookInstaller(
-  'claude',
-  () => join(hostFolder('CLAUDE_CONFIG_DIR', '.claude'), 'settings.json'),
-  'Restart Claude Code. No permission was added, so it will ask before it runs "winnow recall".',
-)
+const hasNoHooks = (document: JsonDocument): boolean =>
+  Object.values(Object(document.get(['hooks']))).flat().length === 0
 
-export const codex = hookInstaller(
-  'codex',
-  () => join(hostFolder('CODEX_HOME', '.codex'), 'hooks.json'),
-  'Start Codex, type /hooks and trust both hooks: until then, Codex skips them.',
-)
+export function hookEntries(layout: HookLayout): Entries {
+  const events = [layout.results.event, ...layout.starts]
+  return {
+    files: () => [layout.file()],
+    caution: (document) => rivalCaution(document, layout),
+    add(document) {
+      if (layout.isFlat && hasNoHooks(document)) document.addIfMissing('version', 1)
+      for (const event of events) addHook(document, event, layout)
+    },
+    remove(document) {
+      for (const event of events.toReversed()) {
+        for (const { path, entry, isAlone, own } of handlersOf(document, event, layout).reverse()) {
+          if (own) document.remove(isAlone ? entry : path)
+        }
+      }
+      // Hooks that the user has added since may need it.
+      if (layout.isFlat && hasNoHooks(document)) document.removeIfAdded('version')
+    },
+  }
+}

@@ -5,6 +5,8 @@ export interface InstallOptions {
   profiles: string[]
   /** A tarball to install instead of the running copy. */
   from?: string
+  /** Codex: also change its settings so that the model calls the shell directly. */
+  directShell?: boolean
   /** Tells the user one thing that is done, or would be. */
   report(line: string): void
 }

@@ -1,86 +1,62 @@
-// OpenCode and Gemini CLI get `winnow mcp` as a server.
+// `winnow mcp` as a server in a client's settings.
 
-import { existsSync } from 'node:fs'
-import { join, resolve } from 'node:path'
+import { parseArgs } from 'node:util'
 import type { JsonDocument, JsonPath } from '../../base/json-document.js'
 import { distFile } from '../../base/package.js'
-import { expandHome } from '../../config/home.js'
+import { variablesUsed } from '../../gateway/servers-file.js'
 import { nodeProgram } from '../../hosts/hooks/launcher.js'
-import { hostFolder } from './folders.js'
-import { type SettingsInstaller, settingsInstaller } from './settings-file.js'
 
-const NAME = 'winnow'
 const OWN_PROGRAM = /(?:^|[\\/])(?:agent-)?winnow(?:\.js|\.cmd|@\S+)?$/
 
 const launcher = (): string[] => [nodeProgram(), distFile('winnow.js')]
 
-interface McpHost {
-  title: string
-  files(): string[]
-  /** The key of the object that holds the servers. */
-  section: string
-  entry(words: string[]): object
-  /** Where an entry keeps the word of its command line with this number. */
-  wordAt(index: number): JsonPath
+/** The command line of a server's entry, whether `command` is its first word or all of them. */
+export function wordsOf(entry: unknown): string[] {
+  const { command = [], args = [] } = Object(entry)
+  return [command, args].flat().map(String)
 }
 
-function mcpInstaller({ title, files, section, entry, wordAt }: McpHost): SettingsInstaller {
-  const pathOf = (index: number): JsonPath => [section, NAME, ...wordAt(index)]
+/** Where `mcp` is in a command line that starts Winnow's server, or else -1. */
+export function serverWordAt(words: string[]): number {
+  return words.findIndex((word, at) => word === 'mcp' && OWN_PROGRAM.test(words[at - 1] ?? ''))
+}
 
-  /** The entry's command line up to `mcp`, if it starts Winnow. */
-  function ownLauncher(document: JsonDocument): string[] | undefined {
-    const words: string[] = []
-    for (let word = document.get(pathOf(0)); typeof word === 'string'; word = document.get(pathOf(words.length))) {
-      if (word === 'mcp' && OWN_PROGRAM.test(words.at(-1) ?? '')) return words
-      words.push(word)
-    }
-    return undefined
+/** Only the paths are renewed: options that the user has added stay, and so does a launcher of their own. */
+export function renewServer(document: JsonDocument, path: JsonPath): void {
+  const words = wordsOf(document.get(path))
+  if (serverWordAt(words) !== 2 || !words[1]!.endsWith('.js')) return
+  const [node, script] = launcher()
+  const isList = Array.isArray(document.get([...path, 'command']))
+  document.set(isList ? [...path, 'command', 0] : [...path, 'command'], node!)
+  document.set(isList ? [...path, 'command', 1] : [...path, 'args', 0], script!)
+}
+
+export function removeServer(document: JsonDocument, path: JsonPath): void {
+  if (serverWordAt(wordsOf(document.get(path))) >= 0) document.remove(path)
+}
+
+export const SERVER = ['mcpServers', 'winnow']
+
+/** Adds or renews the entry in `mcpServers`. A new one gets `options`. */
+export function addServer(document: JsonDocument, options: string[] = []): void {
+  const entry = document.get(SERVER)
+  const [command, script] = launcher()
+  if (entry === undefined) document.add(['mcpServers'], 'winnow', { command, args: [script, 'mcp', ...options] })
+  else if (serverWordAt(wordsOf(entry)) < 0) throw new Error(`"${SERVER.join('.')}" is taken by another server`)
+  else renewServer(document, SERVER)
+}
+
+/**
+ * The variables that the `--servers` file of an entry refers to, or undefined unless the entry is Winnow's gateway.
+ * Codex and Gemini CLI keep most variables from a server, so those behind the gateway would lose their keys.
+ */
+export function gatewayVariables(entry: unknown): string[] | undefined {
+  const args = wordsOf(entry)
+  const { servers } = parseArgs({ args, options: { servers: { type: 'string' } }, strict: false }).values
+  if (serverWordAt(args) < 0 || typeof servers !== 'string') return undefined
+  try {
+    return variablesUsed(servers)
+  } catch {
+    return [] // "winnow mcp --check" reports a file that cannot be read.
   }
-
-  return settingsInstaller({
-    files,
-    next: `Restart ${title}. Its MCP servers now include "${NAME}".`,
-    add(document) {
-      if (document.get([section, NAME]) === undefined)
-        return document.add([section], NAME, entry([...launcher(), 'mcp']))
-      const words = ownLauncher(document)
-      if (!words) throw new Error(`"${section}.${NAME}" is taken by another server`)
-      // Only the paths are renewed: options that the user has added stay, and so does a launcher of their own.
-      if (words.length !== 2 || !words[1]!.endsWith('.js')) return
-      for (const [index, word] of launcher().entries()) document.set(pathOf(index), word)
-    },
-    remove(document) {
-      if (ownLauncher(document)) document.remove([section, NAME])
-    },
-  })
 }
-
-/** OpenCode merges them all. The one that it reads last comes first. */
-function openCodeFiles(): string[] {
-  const { OPENCODE_CONFIG: file, OPENCODE_CONFIG_DIR: folder } = process.env
-  const within = (path: string): string[] => {
-    const present = ['opencode.jsonc', 'opencode.json'].map((name) => join(path, name)).filter(existsSync)
-    return present.length > 0 ? present : [join(path, 'opencode.json')]
-  }
-  return [
-    ...(folder ? within(resolve(expandHome(folder))) : []),
-    ...(file ? [resolve(expandHome(file))] : []),
-    ...within(join(hostFolder('XDG_CONFIG_HOME', '.config'), 'opencode')),
-  ]
-}
-
-export const opencode = mcpInstaller({
-  title: 'OpenCode',
-  files: openCodeFiles,
-  section: 'mcp',
-  entry: (command) => ({ type: 'local', command }),
-  wordAt: (index) => ['command', index],
-})
-
-export const gemini = mcpInstaller({
-  title: 'Gemini CLI',
-  files: () => [join(hostFolder('GEMINI_CLI_HOME'), '.gemini', 'settings.json')],
-  section: 'mcpServers',
-  entry: ([command, ...args]) => ({ command, args }),
-  wordAt: (index) => (index === 0 ? ['command'] : ['args', index - 1]),
-})

@@ -5,8 +5,9 @@ import { basename, dirname, join, resolve } from 'node:path'
 import type { JsonDocument, JsonPath } from '../../base/json-document.js'
 import { packageFile } from '../../base/package.js'
 import { expandHome } from '../../config/home.js'
+import { fileInstaller } from './file-installer.js'
 import { hostFolder } from './folders.js'
-import { settingsInstaller } from './settings-file.js'
+import { settingsFile } from './settings-file.js'
 
 const PACKAGE = 'agent-winnow'
 const REMOTE = /^(?:npm:|git:|git@|\w+:\/\/)/
@@ -46,9 +47,8 @@ function ownEntries(document: JsonDocument, file: string): Entry[] {
   })
 }
 
-export const pi = settingsInstaller({
+const settings = settingsFile({
   files: () => [join(hostFolder('PI_CODING_AGENT_DIR', '.pi', 'agent'), 'settings.json')],
-  next: 'Restart Pi, then type /winnow status in a new conversation.',
   add(document, file) {
     const root = dirname(packageFile())
     const [present] = ownEntries(document, file)
@@ -61,3 +61,5 @@ export const pi = settingsInstaller({
     for (const { index } of ownEntries(document, file).reverse()) document.remove(['packages', index])
   },
 })
+
+export const pi = fileInstaller([settings], 'Restart Pi, then type /winnow status in a new conversation.')

@@ -2,8 +2,8 @@
 
 import { existsSync, realpathSync } from 'node:fs'
 import { delimiter, isAbsolute, join } from 'node:path'
-import { quoteWords } from '../../base/quote.js'
-import type { Runtime } from '../../conversation/runtime.js'
+import { quote, quoteWords } from '../../base/quote.js'
+import { winnowHome } from '../../config/home.js'
 
 /** fnm makes such a folder for each shell, and removes it later. */
 const PASSING_FOLDER = /fnm_multishells/
@@ -36,11 +36,15 @@ export function launchCommand(script: string): string {
   return `node "${script.replaceAll('\\', '/')}"`
 }
 
-/** For a hook: the command that prints an original in the client's shell, up to the id. */
-export function recallCommand({ host, home, env }: Runtime): string {
-  const script = realpathSync.native(process.argv[1]!)
-  // Codex runs a login shell, whose profile may reset PATH.
-  const program = host === 'claude' && onPath('winnow', script) ? 'winnow' : launchCommand(script)
-  const setting = env.WINNOW_HOME && process.platform !== 'win32' ? `WINNOW_HOME=${quoteWords([home])} ` : ''
-  return `${setting}${program} recall`
+/** For a hook: the script that the client started. */
+export const ownScript = (): string => realpathSync.native(process.argv[1]!)
+
+/**
+ * For a hook: the command that prints an original in the client's shell, up to the id. `trustPath` says that the shell
+ * has the hook's `PATH`, which a login shell may reset.
+ */
+export function recallCommand({ trustPath = false } = {}): string {
+  const program = trustPath && onPath('winnow', ownScript()) ? 'winnow' : launchCommand(ownScript())
+  const hasHome = process.env.WINNOW_HOME && process.platform !== 'win32'
+  return `${hasHome ? `WINNOW_HOME=${quote(winnowHome())} ` : ''}${program} recall`
 }

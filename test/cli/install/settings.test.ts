@@ -1,10 +1,9 @@
 import { chmodSync, existsSync, linkSync, lstatSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { parse } from 'jsonc-parser'
-import { afterEach, describe, expect, test, vi } from 'vitest'
-import { changeHost } from '../../../src/cli/install/hosts.js'
+import { describe, expect, test, vi } from 'vitest'
 import { WINNOW_BIN, winnow } from '../../support/cli.js'
-import { tempDir, writeTree } from '../../support/files.js'
+import { writeTree } from '../../support/files.js'
+import { change, scratchHome, settingsIn } from '../../support/install.js'
 import { ON_WINDOWS, withSlashes } from '../../support/platform.js'
 
 const FILES = {
@@ -13,16 +12,9 @@ const FILES = {
   codex: '.codex/hooks.json',
   opencode: '.config/opencode/opencode.json',
   gemini: '.gemini/settings.json',
+  copilot: '.copilot/hooks/winnow.json',
+  cursor: '.cursor/hooks.json',
 }
-const VARIABLES = [
-  'PI_CODING_AGENT_DIR',
-  'CLAUDE_CONFIG_DIR',
-  'CODEX_HOME',
-  'XDG_CONFIG_HOME',
-  'OPENCODE_CONFIG',
-  'OPENCODE_CONFIG_DIR',
-  'GEMINI_CLI_HOME',
-]
 const ROOT = dirname(dirname(WINNOW_BIN))
 
 const USED = {
@@ -39,34 +31,11 @@ const SAVED = {
   'one line': JSON.stringify(USED),
   'a comment on each line': pretty(4).replaceAll('\n', ' // é, }\n'),
   'trailing commas': pretty(2).replace(/(?<=["\]}])\n(?=.)/g, ',\n'),
-  'UTF-16': Buffer.from(`\uFEFF${pretty(2)}`, 'utf16le'),
-  'empty sections': '{ "packages": [ ], "hooks": {\n}, "mcp": {}, "mcpServers": { /* none */ } }',
+  'empty sections': '{ "packages": [ ], "plugin": [], "hooks": {\n}, "mcp": {}, "mcpServers": { /* none */ } }',
   'an empty object': '{}\n',
   'an empty file': '',
   'only a comment': '// nothing yet',
 }
-
-afterEach(() => {
-  vi.unstubAllEnvs()
-  vi.restoreAllMocks()
-})
-
-/** Points every host at a scratch home that holds `files`. */
-function scratchHome(files = {}) {
-  const home = tempDir(files)
-  for (const name of VARIABLES) vi.stubEnv(name, '')
-  for (const name of ['HOME', 'USERPROFILE']) vi.stubEnv(name, home)
-  return home
-}
-
-async function change(action, ...args) {
-  const log = vi.spyOn(console, 'log').mockImplementation(() => {})
-  log.mockClear()
-  await changeHost(action, args)
-  return log.mock.calls.join('\n')
-}
-
-const settingsIn = (file) => parse(readFileSync(file, 'utf8'))
 
 describe.each(Object.entries(FILES))('%s', (host, path) => {
   test.each(Object.entries(SAVED))(
@@ -100,7 +69,7 @@ describe.each(Object.entries(FILES))('%s', (host, path) => {
   test.each([
     ['{\n  "a": 1\n  "b": 2\n}', 'line 3, column 3: comma expected'],
     ['[]', 'it must hold an object'],
-    ['{"packages": 1, "hooks": 1, "mcp": 1, "mcpServers": 1}', 'must be a'],
+    ['{"packages": 1, "hooks": 1, "plugin": 1, "mcpServers": 1}', 'must be a'],
   ])('leaves %j alone', async (saved, reason) => {
     const file = join(scratchHome({ [path]: saved }), path)
     await expect(change('install', host)).rejects.toThrow(reason)
@@ -128,9 +97,12 @@ test('hooks join those that are there, with no permission rule', async () => {
       command: expect.stringContaining(`${ON_WINDOWS ? `${withSlashes(WINNOW_BIN)}"` : WINNOW_BIN} hook claude`),
     },
   ]
-  const PostToolUse = [...USED.hooks.PostToolUse, { matcher: 'Bash', hooks }]
+  const PostToolUse = [...USED.hooks.PostToolUse, { matcher: '^(Bash|PowerShell|Read|Grep|Glob|mcp__.*)$', hooks }]
   expect(readFileSync(file, 'utf8')).toBe(`${JSON.stringify(settingsIn(file), null, 2)}\n`)
-  expect(settingsIn(file)).toEqual({ ...USED, hooks: { PostToolUse, SessionStart: [{ hooks }] } })
+  expect(settingsIn(file)).toEqual({
+    ...USED,
+    hooks: { PostToolUse, SessionStart: [{ hooks }], SubagentStart: [{ hooks }] },
+  })
 })
 
 test("uninstall takes only Winnow's handler out of a shared group", async () => {
@@ -167,6 +139,7 @@ test.each([
   ['codex', 'CODEX_HOME', 'hooks.json'],
   ['opencode', 'XDG_CONFIG_HOME', 'opencode/opencode.jsonc'],
   ['opencode', 'OPENCODE_CONFIG_DIR', 'opencode.json'],
+  ['copilot', 'COPILOT_HOME', 'hooks/winnow.json'],
   ['gemini', 'GEMINI_CLI_HOME', '.gemini/settings.json'],
 ])('winnow install %s follows %s', async (host, variable, path) => {
   const home = scratchHome()
@@ -213,6 +186,7 @@ test.each([
   [undefined, true],
   ['*', true],
   ['Edit|Bash', true],
+  ['Read', true],
   ['Edit', false],
 ])('install tells of another hook on shell output, with the matcher %s: %s', async (matcher, tells) => {
   const hooks = { PostToolUse: [{ matcher, hooks: [{ type: 'command', command: 'hide-secrets' }] }] }

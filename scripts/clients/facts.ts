@@ -1,0 +1,56 @@
+// What the checks of all clients ask of the request that the model received.
+import { loadTokenizers } from '../../bench/tokens/tokenizers.js'
+import type { ModelRequest } from './model.js'
+import { ERROR, type Scene } from './scene.js'
+
+/** How far the ledger may be from the true difference. */
+const TOLERANCE = 0.1
+
+let tokenizers: ReturnType<typeof loadTokenizers> | undefined
+
+/** Reports one fact, or what was seen in its place. The check goes on, and fails at its end. */
+export function confirm(fact: string, holds: boolean | undefined, seen: unknown = ''): void {
+  console.log(holds ? `  ok: ${fact}` : `  FAILED: ${fact}\n${JSON.stringify(String(seen).slice(-1200))}`)
+  if (!holds) process.exitCode = 1
+}
+
+export function confirmCondensed(what: string, result = ''): void {
+  confirm(`${what} is condensed, with its error`, result.includes(ERROR) && result.length < 3000, result)
+}
+
+/** The command in the last line of condensed output. */
+export function recallCommandIn(result = ''): string {
+  return /^\[winnow\] full output.*?: (.*)$/m.exec(result)?.[1] ?? 'false'
+}
+
+function tokensOf({ body }: ModelRequest, count: (text: string) => number): number {
+  let sum = 0
+  JSON.parse(body, (_, value) => {
+    if (typeof value === 'string') sum += count(value)
+    return value
+  })
+  return sum
+}
+
+export async function savedTokens({ winnow }: Scene): Promise<number> {
+  return JSON.parse(await winnow('stats', '--json')).savedTokens
+}
+
+/**
+ * `stock` and `shortened` are the last requests of the same steps, and `saved` is what the ledger says of the second.
+ * The ledger's estimate follows DeepSeek's tokenizer, so that one judges. Another is shown beside it.
+ */
+export async function confirmLedger(saved: number, stock: ModelRequest, shortened: ModelRequest): Promise<void> {
+  tokenizers ??= loadTokenizers()
+  const { deepseek, o200k } = await tokenizers
+  const [difference = 0, other] = [deepseek, o200k].map((count) => tokensOf(stock, count) - tokensOf(shortened, count))
+  const fact = `the ledger (${saved} tokens) is within 10% of the true difference (${difference}; ${other} by o200k)`
+  confirm(fact, difference > 0 && Math.abs(saved - difference) <= TOLERANCE * difference)
+}
+
+export async function confirmUninstall(scene: Scene, host: string, file: string, before: string): Promise<void> {
+  const { hosts } = JSON.parse(await scene.winnow('status', '--json'))
+  confirm('status says when it last called', hosts[0].host === host && hosts[0].lastCalled, JSON.stringify(hosts))
+  await scene.winnow('uninstall', host)
+  confirm('uninstall gives the old bytes back', scene.read(file) === before, scene.read(file))
+}
