@@ -2,6 +2,8 @@
 export const FEATURE_DEFAULTS = {
   search: true,
   condense: true,
+  dedupe: true,
+  tidy: true,
   rewrite: true,
   defer: true,
   pins: true,

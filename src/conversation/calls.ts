@@ -8,10 +8,17 @@ const KINDS: [ResultKind, RegExp][] = [
   ['edit', /^(?:edit|multiedit|write|notebookedit|apply_patch)$/i],
 ]
 
+const FILE_READER = /(?:read|get|view|open|cat)\w*file|file_contents?|(?:^|__)(?:read|view|cat)$/i
+
 export function callOf(tool: string, args: unknown): Call {
   const kind = KINDS.find(([, name]) => name.test(tool))?.[0] ?? 'other'
   const { command } = Object(args)
   return { kind, tool, args, command: kind === 'shell' && typeof command === 'string' ? command : undefined }
+}
+
+/** Whether a tool of kind `other`, such as an MCP server's, returns a file's text. */
+export function isFileReader(tool: string): boolean {
+  return FILE_READER.test(tool)
 }
 
 /** The file that a call's arguments name. */

@@ -3,10 +3,9 @@ import type { Eviction } from '../memory/evict.js'
 import { dueRules, dueState, type PinMessage, type Published } from '../memory/pins.js'
 import type { Rule } from '../memory/rules.js'
 import type { TaskState } from '../memory/state.js'
-import { type Journal, openJournal } from '../store/journal.js'
 import { Meter } from './meter.js'
 import type { Runtime } from './runtime.js'
-import type { Seen } from './seen.js'
+import type { Exchange, Seen } from './seen.js'
 import type { CallResult, Revision, Seam } from './types.js'
 
 /** A conversation's rules or state, and the last message that showed them. */
@@ -28,33 +27,30 @@ export class Conversation {
     this.count = new Meter(runtime, id)
   }
 
-  private get journal(): Journal | undefined {
-    return this.seam.journal && this.id ? openJournal(this.runtime.home, this.id) : undefined
-  }
-
   /**
    * What to show the model in place of a result, with its original stored and the saving counted. Resolves with
    * nothing if the host's own text should stand. Never rejects.
    */
   async revise(result: CallResult): Promise<Revision | undefined> {
-    const { runtime, seam, seen, journal } = this
-    if (result.forProgram || seam.canRecall === false || !runtime.needsRecall()) return undefined
-    let revision: Revision | undefined
-    try {
+    const { runtime, seam, seen } = this
+    const work = async (): Promise<Revision | undefined> => {
+      if (result.forProgram || seam.canRecall === false || !runtime.needsRecall()) return undefined
       // Loaded late, because a hook pays for each module at every call.
       const { revise } = await import('./revise.js')
-      revision = await revise(this, result, seen.list(seam, journal))
-      seen.add(result, revision, seam, journal)
-    } catch (error) {
-      runtime.warn('output was left whole, because it could not be shortened and stored', error)
+      let context: readonly Exchange[] | undefined
+      const revision = await revise(this, result, () => (context ??= seen.list(seam)))
+      if (seam.remember) seen.add(result, revision)
+      return revision
     }
-    return revision
+    return (seam.remember ? seen.inTurn(work) : work()).catch((error) => {
+      runtime.warn('output was left whole, because it could not be shortened and stored', error)
+      return undefined
+    })
   }
 
   /** What was shown before has left the context. */
-  compacted(): void {
-    this.seen.clear()
-    this.journal?.clear()
+  compacted(): Promise<void> {
+    return this.seen.inTurn(() => this.seen.clear())
   }
 
   /** Marks the conversation as live, so that retention spares its originals. A fork takes on those of its `parent`. */

@@ -16,7 +16,7 @@ import type { Seam } from './types.js'
 /** Conversations whose context is kept track of at once. One that drops out is shown its lines again. */
 const MAX_CONVERSATIONS = 16
 /** The features that leave something out, and so need the model to have recall. */
-const SHORTENING: Feature[] = ['condense', 'evict']
+const SHORTENING: Feature[] = ['condense', 'dedupe', 'tidy', 'evict']
 
 export type { ConversationSavings }
 

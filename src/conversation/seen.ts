@@ -1,5 +1,4 @@
 // What the model has seen: the calls and results that are in its context, as they were shown.
-import type { Journal } from '../store/journal.js'
 import { callOf, requestOf } from './calls.js'
 import type { Call, CallResult, HistoryItem, Revision, Seam } from './types.js'
 
@@ -17,9 +16,20 @@ export interface Exchange extends Call {
   request: string
 }
 
-function exchangeOf({ kind, tool, args, command, callId }: Call, text: string, cutByHost?: boolean): Exchange {
-  const call = { kind, tool, args, command, callId }
+function exchangeOf(
+  { kind, tool, args, command, firstLine, callId }: Call,
+  text: string,
+  cutByHost?: boolean,
+): Exchange {
+  const call = { kind, tool, args, command, firstLine, callId }
   return { ...call, text, cutByHost, request: requestOf(call) }
+}
+
+/** For `tool_call`, the call that it made, since that is the one whose result was revised. */
+function callIn(item: { tool: string; args: () => unknown } | undefined): Call {
+  const [tool, args] = [item?.tool ?? '', item?.args()]
+  const { name, arguments: inner } = Object(args)
+  return tool === 'tool_call' && typeof name === 'string' ? callOf(name, inner) : callOf(tool, args)
 }
 
 const sizeOf = ({ text, request }: Exchange): number => text.length + request.length + EXCHANGE_CHARS
@@ -38,22 +48,33 @@ export class Seen {
   private exchanges: Exchange[] = []
   /** How many results at the start of the host's history have been forgotten. */
   private skipped = 0
+  private queue: Promise<unknown> = Promise.resolve()
 
   /** Oldest first. */
-  list({ history, isVisible }: Seam, journal?: Journal): readonly Exchange[] {
+  list({ history }: Seam): readonly Exchange[] {
     if (history) this.follow(history())
-    else if (journal) this.exchanges = journal.read<Exchange>().map((it) => exchangeOf(it, it.text, it.cutByHost))
-    return isVisible ? this.exchanges.filter(({ callId }) => isVisible(callId)) : this.exchanges
+    return this.exchanges
   }
 
-  /** A host with a history adds the result there by itself. */
-  add(result: CallResult, revision: Revision | undefined, { remember }: Seam, journal?: Journal): void {
+  /** For a host without a history: keeps a result as it was shown. */
+  add(result: CallResult, revision: Revision | undefined): void {
     const { output, stderr, shown, cut, unsure } = result
-    const isWhole = typeof output === 'string' && !stderr && shown === undefined && !cut
+    const isWhole = typeof output === 'string' && !stderr && (shown ?? output) === output && !cut
     const text = revision?.text ?? shown ?? (typeof output === 'string' ? output : '')
-    const { request, ...exchange } = exchangeOf(result, text, unsure || !(revision || isWhole))
-    if (journal) journal.append(exchange)
-    else if (remember) this.exchanges = bounded([...this.exchanges, { ...exchange, request }])
+    const call = { ...result, firstLine: revision?.firstLine ?? result.firstLine }
+    const exchange = exchangeOf(
+      call,
+      revision?.note ? `${text}\n${revision.note}` : text,
+      unsure || !(revision || isWhole),
+    )
+    this.exchanges = bounded([...this.exchanges, exchange])
+  }
+
+  /** Runs `work` after all that was handed in before it, so that results are kept in the order in which they came. */
+  inTurn<T>(work: () => T | Promise<T>): Promise<T> {
+    const result = this.queue.then(work)
+    this.queue = result.catch(() => {}) // The caller gets the error through `result`.
+    return result
   }
 
   clear(): void {
@@ -73,7 +94,7 @@ export class Seen {
         const { callId, text, cutByHost } = item
         const [known, call] = [this.exchanges[exchanges.length], calls.get(callId)]
         if (known?.callId === callId && known.text === text) exchanges.push(known)
-        else exchanges.push(exchangeOf({ ...callOf(call?.tool ?? '', call?.args()), callId }, text, cutByHost?.()))
+        else exchanges.push(exchangeOf({ ...callIn(call), callId }, text, cutByHost?.()))
       }
     }
     this.exchanges = bounded(exchanges)

@@ -10,6 +10,8 @@ export interface Call {
   args?: unknown
   /** For a shell: the command line. */
   command?: string | undefined
+  /** For a read that the host numbers afterwards: the number of the first line. Only its ends are ever left out. */
+  firstLine?: number | undefined
   /** The host's id for the call. */
   callId?: string | undefined
 }
@@ -37,8 +39,6 @@ export interface CallResult<Output extends Source = Source> extends Call {
   maxBytes?: number | undefined
   /** Set if a program reads the result, and not the model. It is then left exact. */
   forProgram?: boolean | undefined
-  /** For a read that the host numbers afterwards: the number of the first line. Only its ends are ever left out. */
-  firstLine?: number | undefined
   /** Set if the model may be shown another copy of the result, so that no saving can be claimed. */
   unsure?: boolean | undefined
   /** For a host that may fail to put a revision in place. It does so here, and on `false` nothing is counted. */
@@ -60,7 +60,7 @@ export interface Revision {
 export type HistoryItem =
   { callId: string; tool: string; args: () => unknown } | { callId: string; text: string; cutByHost?: () => boolean }
 
-/** What a host can do and knows. With none of `history`, `journal` and `remember`, nothing counts as seen. */
+/** What a host can do and knows. With neither `history` nor `remember`, nothing counts as seen. */
 export interface Seam {
   /** False if the model cannot reach recall. Every result then stays as it is. */
   canRecall?: boolean | undefined
@@ -70,8 +70,6 @@ export interface Seam {
   history?: (() => HistoryItem[]) | undefined
   /** Results count as seen until `compacted()`, and are kept in memory. */
   remember?: boolean | undefined
-  /** The same, but on disk, for a host that starts a process for each call. */
-  journal?: boolean | undefined
-  /** Whether the result of a remembered call is still in the context. */
-  isVisible?: ((callId: string | undefined) => boolean) | undefined
+  /** Set if the host's reads have no line numbers, so that a number at the start of a line is the file's own. */
+  bareReads?: boolean | undefined
 }

@@ -41,7 +41,7 @@ function openConversation(runtime: Runtime, id: string): WinnowConversation {
   return {
     tools: [recallTool(runtime)].map(bind),
     present: async (result) => (await conversation().revise(result))?.text ?? result.output,
-    compacted: async () => conversation().compacted(),
+    compacted: () => conversation().compacted(),
   }
 }
 

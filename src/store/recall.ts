@@ -5,6 +5,7 @@ import { appendFile, mkdir, readFile, stat, utimes } from 'node:fs/promises'
 import { join } from 'node:path'
 import { writeAtomically } from '../base/atomic-write.js'
 import { contentId, ID_LENGTH } from '../base/content-id.js'
+import { originalsFolder, readSpool } from './spool.js'
 
 /** From this size on, hashing runs off the main thread. SHA-256 takes about a millisecond for it. */
 const ASYNC_HASH_BYTES = 1 << 20
@@ -30,12 +31,11 @@ export interface RecallStore {
   touch(conversation: string, parent?: string): Promise<void>
 }
 
-export function recallFolders(home: string): Record<'originals' | 'conversations' | 'journals' | 'cleaned', string> {
+export function recallFolders(home: string): Record<'originals' | 'conversations' | 'cleaned', string> {
   const base = join(home, 'recall', 'v1')
   return {
-    originals: join(base, 'originals'),
+    originals: originalsFolder(home),
     conversations: join(base, 'conversations'),
-    journals: join(base, 'journals'),
     cleaned: join(base, 'cleaned'),
   }
 }
@@ -78,6 +78,8 @@ export function openRecallStore(home: string): RecallStore {
     async get(text) {
       const id = parseId(text)
       const bytes = await readFile(join(folders.originals, id)).catch(ignoreMissing)
+      const spooled = bytes ? undefined : readSpool(home, id)
+      if (spooled) return spooled
       const advice = 'Do not retry; run the command again if its output is still needed.'
       if (!bytes)
         throw new RecallError('GONE', `No original is stored under ${id}: it expired or was purged. ${advice}`)

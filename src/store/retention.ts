@@ -110,7 +110,6 @@ export async function cleanStore(home: string, policy: RetentionPolicy, now = Da
   const leftovers = [
     ...files.filter((entry) => entry.name.endsWith(TEMP_SUFFIX) && age(entry) > HOUR_MS),
     ...lists.filter((entry) => age(entry) >= listAgeMs),
-    ...(await entriesOf(folders.journals)).filter((entry) => age(entry) >= Math.min(policy.maxAgeMs, DAY_MS)),
   ]
   if (!policy.dryRun) await removeAll([...removed, ...leftovers])
   return { removed: tally(removed), kept: tally(kept), live: kept.filter(({ name }) => live.has(name)).length }

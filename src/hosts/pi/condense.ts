@@ -34,7 +34,7 @@ async function revised(host: PiHost, event: ToolResultEvent, ctx: Context): Prom
       : { ...(await readMcpResult(textOf(event), details)), exitCode: isError ? 1 : undefined, status: '' }
 
   const canRecall = host.ownTools.has('recall') && host.pi.getActiveTools().includes('recall')
-  const seam = { canRecall, history: () => historyOf(ctx) }
+  const seam = { canRecall, bareReads: true, history: () => historyOf(ctx) }
   const revision = await host.runtime.conversation(ctx.sessionManager.getSessionId(), seam).revise({
     ...call,
     ...reading,
@@ -43,7 +43,7 @@ async function revised(host: PiHost, event: ToolResultEvent, ctx: Context): Prom
     signal: ctx.signal,
   })
   if (!revision) return undefined
-  const text = status ? `${revision.text}\n${status}` : revision.text
+  const text = status ? `${revision.text.replace(/\n?$/, '\n')}\n${status}` : revision.text
   return {
     content: content.map((block) => (block.type === 'text' ? { ...block, text } : block)),
     // Without a command's details, Pi's interface no longer says that it shows the last lines.

@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
+import { fromUtf16 } from '../../base/binary.js'
 import { errorMessage } from '../../base/text.js'
 import { withoutLiteralAdvice } from '../pattern-error.js'
 import { EVERY_LINE, type LineRange, parseRanges } from './ranges.js'
@@ -49,12 +50,13 @@ function refusePattern(cause: unknown): never {
   throw new Error(withoutLiteralAdvice(errorMessage(cause)), { cause })
 }
 
-/** Passes each line of `original` that `filter` selects to `take`, in order. Lines end at `\n`. */
+/** Passes each line of an original that `filter` selects to `take`, in order. Lines end at `\n`. */
 export async function selectLines(
-  original: Buffer,
+  stored: Buffer,
   filter: RecallFilter,
   take: (line: SelectedLine) => void,
 ): Promise<Selection> {
+  const original = fromUtf16(stored) ?? stored
   const ranges = filter.lines === undefined ? EVERY_LINE : parseRanges(filter.lines)
   const find = filter.grep === undefined ? undefined : await finderFor(filter.grep).catch(refusePattern)
   const selection = { ranges, totalLines: 0, selectedLines: 0 }

@@ -79,7 +79,7 @@ export function mount({ ctx, runtime, ownTools }: DshHost): void {
       maxBytes: cap - Math.min(REWRITE_LINE_BYTES, cap / 10),
       signal,
     })
-    return revision && (revision.text + notices).replace(/\n$/, '')
+    return revision && [revision.text.replace(/\n$/, ''), notices].filter(Boolean).join('\n')
   }
 
   // Not prepended, so that it runs inside the spill policy and sees the text before that cuts it.
