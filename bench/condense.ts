@@ -1,13 +1,13 @@
 // npm run bench -- condense [facts|speed|large] [--cases] [--alone] [FOLDER…]
-// --cases lists every case. --alone leaves out the peers, one of which must be installed.
+// --cases lists every case. --alone leaves out the peers: tokenjuice is installed, rtk is taken from PATH.
 import { execFileSync } from 'node:child_process'
 import { basename } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 import { parseArgs } from 'node:util'
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base'
 import { ROOT } from '../scripts/paths.js'
-import { type Case, CORPORA, lostFacts, median, readCorpus } from './condense/corpus.js'
-import { headAndTail, loadTokenjuice, type Method } from './condense/peers.js'
+import { type Case, CORPORA, FAILING_LOGS, labelledLines, lostFacts, median, readCorpus } from './condense/corpus.js'
+import { headAndTail, loadRtk, loadTokenjuice, type Method } from './condense/peers.js'
 import { SHAPES } from './condense/shapes.js'
 
 const PARTS = ['facts', 'speed', 'large']
@@ -20,7 +20,7 @@ const { values, positionals } = parseArgs({
 })
 const parts = positionals.filter((word) => PARTS.includes(word))
 const given = positionals.filter((word) => !PARTS.includes(word))
-const folders = given.length > 0 ? given : CORPORA
+const folders = given.length > 0 ? given : [...CORPORA, FAILING_LOGS]
 const percent = (share: number): string => `${(100 * share).toFixed(1)}%`
 const sum = (numbers: number[]): number => numbers.reduce((a, b) => a + b, 0)
 
@@ -29,6 +29,7 @@ const winnow: Method = (input) => condense(input).text
 
 async function score(method: Method, cases: Case[]): Promise<Record<string, string>> {
   const results = []
+  const lines: boolean[] = []
   let ms = 0
   for (const input of cases) {
     const start = performance.now()
@@ -36,6 +37,7 @@ async function score(method: Method, cases: Case[]): Promise<Record<string, stri
     ms += performance.now() - start
     const [before, after] = [countTokens(input.output), countTokens(text)]
     results.push({ name: input.name, before, after, lost: lostFacts(text, input.mustKeep) })
+    for (const line of labelledLines(input)) lines.push(text.includes(line))
   }
   if (values.cases && method === winnow) console.table(results)
   const facts = sum(cases.map(({ mustKeep }) => mustKeep.length))
@@ -43,6 +45,9 @@ async function score(method: Method, cases: Case[]): Promise<Record<string, stri
   return {
     'tokens saved': percent(1 - sum(results.map(({ after }) => after)) / sum(results.map(({ before }) => before))),
     'median case': percent(median(results.map(({ before, after }) => 1 - after / before))),
+    'median tokens': `${Math.round(median(results.map(({ after }) => after)))}`,
+    'cases cut': `${results.filter(({ before, after }) => after < before).length}/${cases.length}`,
+    ...(lines.length > 0 && { 'failure lines': percent(lines.filter(Boolean).length / lines.length) }),
     'facts kept': `${percent(kept / facts)} (${kept}/${facts})`,
     'cases whole': `${results.filter(({ lost }) => lost.length === 0).length}/${cases.length}`,
     seconds: (ms / 1000).toFixed(2),
@@ -51,7 +56,9 @@ async function score(method: Method, cases: Case[]): Promise<Record<string, stri
 
 async function reportFacts(): Promise<void> {
   const peers = values.alone ? {} : { 'first and last 2 KB': headAndTail, 'tokenjuice 0.8.5': await loadTokenjuice() }
-  const methods = { Winnow: winnow, ...peers }
+  const rtk = values.alone ? {} : loadRtk()
+  if (!rtk) console.log('rtk is not on PATH, so it is left out.')
+  const methods = { Winnow: winnow, ...peers, ...rtk }
   for (const folder of folders) {
     const table: Record<string, object> = {}
     for (const [name, method] of Object.entries(methods)) table[name] = await score(method, readCorpus(folder))
@@ -63,6 +70,7 @@ async function reportFacts(): Promise<void> {
 /** Every output of 8 KB or more, repeated or cut to 50 KB. */
 function reportSpeed(): void {
   const cases = folders
+    .filter((folder) => folder !== FAILING_LOGS)
     .flatMap(readCorpus)
     .filter(({ output }) => output.length >= 8000)
     .map((input) => ({ ...input, output: Buffer.alloc(TIMED_BYTES, input.output).toString() }))

@@ -2,6 +2,9 @@ import { condense } from '../../src/condense/index.js'
 import { SHAPES } from '../condense/shapes.js'
 import type { LimitCase } from '../limits.js'
 
+/** A build's, so that no case is left whole for being an answer. */
+const command = 'make'
+
 function sized(name: string, usual: number, piece: (n: number) => string, end = ''): LimitCase {
   return {
     name,
@@ -12,8 +15,8 @@ function sized(name: string, usual: number, piece: (n: number) => string, end = 
       for (let n = 0; output.length < size; n++) output += piece(n)
       output = Buffer.from(output + end).toString()
       // Compiles the patterns, which would otherwise be most of the smaller measurement.
-      condense({ output: output.slice(0, 20_000) })
-      return () => condense({ output })
+      condense({ command, output: output.slice(0, 20_000) })
+      return () => condense({ command, output })
     },
   }
 }
@@ -29,6 +32,9 @@ export default [
   sized('Output that is all distinct errors', 150_000, SHAPES['all errors']!),
   sized('Error records with a stack in each', 500_000, errorRecord),
   sized('The labelled logs of 50 programs', 300_000, (n) => `app-${n % 50} | ${SHAPES.log!(n)}`),
+  sized('Failure blocks', 200_000, (n) => `____ test_${n} ____\n    x = load(${n})\nE   assert ${n} == 0\n`),
+  sized('Compiler errors', 200_000, (n) => `src/f${n % 70}.c:${n}:1: error: no member ‘m${n}’\n`),
+  sized('A CI job of many failed steps', 300_000, (n) => `##[group]Run ${n}\n##[endgroup]\nstep ${n}\n##[error]${n}\n`),
   sized('One line of JSON', 1_000_000, SHAPES['one line']!, ']'),
   sized('One line of text', 6_000_000, (n) => `word${n % 89} `),
   sized('One line that is redrawn', 2_000_000, SHAPES.redraws!),

@@ -6,7 +6,7 @@ import { analyseAnswer } from './answer.js'
 import { inBytes, inTokens, spend } from './budget.js'
 import type { Line } from './line.js'
 import { analyseNoise } from './noise.js'
-import { treatmentOf } from './purpose/treatment.js'
+import { treatmentOf } from './purpose/index.js'
 import { render } from './render.js'
 import { noteSampling, splitLines } from './sieve.js'
 

@@ -2,16 +2,15 @@
 import { gravityOf, severityOf } from '../alarm.js'
 import { ends, groupBy } from '../collections.js'
 import { cut, type Hints, isBlank, isOpen, type Line } from '../line.js'
-import { Budget } from './budget.js'
-import { countOf, lastOfLongRuns } from './examples.js'
-import { listNames } from './names.js'
-import { keepOrdinary } from './ordinary.js'
-import { listCutPlaces } from './places.js'
+import { listCutPlaces, listNames } from './names.js'
+import { keepOrdinary, lastOfLongRuns } from './ordinary.js'
+import { Quota } from './quota.js'
 import { recordsOf } from './records.js'
 import { cutRepeatedBlocks } from './repeats.js'
+import { countOf } from './templates.js'
 import { keepAlarms, surroundings } from './trouble.js'
 
-/** Characters for each sort of line. Output seldom has much of more than two sorts. */
+/** The most characters that each sort of line may put forward for the budget. */
 const ERROR_CHARS = 12_000
 const WARNING_CHARS = 4000
 const RECORD_CHARS = 3000
@@ -30,15 +29,15 @@ export function foldGeneral(all: Line[], { exitCode }: Hints): void {
   const bySeverity = groupBy(filled.filter(isOpen), (line) => (line.failure ? 'error' : severityOf(line.text)))
   for (const line of bySeverity.get('error') ?? []) line.failure = true
 
-  const errors = keepAlarms(bySeverity.get('error') ?? [], { named: 60, numbered: 24 }, new Budget(ERROR_CHARS))
-  const warnings = keepAlarms(bySeverity.get('warning') ?? [], { named: 12, numbered: 8 }, new Budget(WARNING_CHARS))
+  const errors = keepAlarms(bySeverity.get('error') ?? [], { named: 60, numbered: 24 }, new Quota(ERROR_CHARS))
+  const warnings = keepAlarms(bySeverity.get('warning') ?? [], { named: 12, numbered: 8 }, new Quota(WARNING_CHARS))
   const near = surroundings(all, new Set(errors.concat(marked)))
   const isTestRun = filled.slice(-20).some(countsManyTests)
   const isExplained = Boolean(exitCode) && errors.concat(marked).some(({ text }) => gravityOf(text) !== 'mention')
   const room = isTestRun || isExplained ? FEW_SINGLE_CHARS : SINGLE_CHARS
   const { kinds, rare } = keepOrdinary(bySeverity.get('none') ?? [], near, room)
-  new Budget(RECORD_CHARS).keep(recordsOf(all, new Set(errors.concat(warnings, rare))))
-  new Budget(EDGE_CHARS).keep([...ends(filled, 1, 2), ...lastOfLongRuns(kinds)])
+  new Quota(RECORD_CHARS).keep(recordsOf(all, new Set(errors.concat(warnings, rare))))
+  new Quota(EDGE_CHARS).keep([...ends(filled, 1, 2), ...lastOfLongRuns(kinds)])
   // A command that fails with no error in sight, as a formatter's check does, has said why in its ordinary lines.
   const unexplained = Boolean(exitCode) && errors.length + marked.length < 2
   if (!isTestRun) listNames(kinds, filled.length, unexplained ? 4 * NAME_CHARS : NAME_CHARS)

@@ -1,12 +1,17 @@
+/** Digests that say what the cut lines were about: their names, their count, their places. */
 import { PREFIX } from '../../base/marks.js'
 import { commonFolder, listWithin } from '../collections.js'
 import { addDigest, type Line } from '../line.js'
-import { countOf } from './examples.js'
-import type { Family } from './templates.js'
+import { countOf, type Family } from './templates.js'
 
-/** `Compiling x` and `[3/9] Linking y` tell of work in hand. `reformatted x` and a table's row are results. */
+/** A line about work in hand, such as `Compiling x`. Its names are not listed, unlike a result's: `reformatted x`. */
 const IN_PROGRESS = /^[^a-z]*[a-z]+ing\b/i
 const RANDOM = /\d[a-z]+\d|[a-z]\d+[a-z]|[a-z][A-Z]{2}/
+const PLACE = /(?<![\w./\\-])[\w./\\-]{1,200}\.(?:[a-z]{1,4}|java|swift|scala):\d+(?![\w.])/g
+const HAS_PLACE = /\.[a-z]{1,5}:\d/
+const NOT_SOURCE = /node_modules|-packages\/|^\/usr\/(?:lib|include)|\.(?:com|org|net|io|dev|local)\b/
+/** A longer list of places is left out: it is probably a profile, or the callers that a logger prints. */
+const PLACES_CHARS = 1500
 
 /** The names that differ among the cut lines of `families`. */
 function hiddenNames(families: Family[]): string[] {
@@ -45,4 +50,15 @@ export function noteCount(example: Line, kind: Family[], room: number): void {
   if (hidden < 3 || example.fate !== 'keep') return
   const names = hiddenNames(kind)
   addDigest(example, [`${PREFIX} ${hidden} more like this${names.length > 0 ? `: ${listOf(names, room)}` : ''}`])
+}
+
+/** Lists the `file:line` places in lines that were folded, since after a failure each of them is a lead. */
+export function listCutPlaces(all: Line[]): void {
+  const placesIn = (lines: Line[]): string[] => lines.flatMap(({ text }) => text.slice(0, 500).match(PLACE) ?? [])
+  const located = all.filter(({ fate, text }) => fate !== 'cut' && HAS_PLACE.test(text))
+  const cut = located.filter((line) => line.fate === 'open')
+  if (cut.length === 0 || cut.length > PLACES_CHARS) return
+  const shown = new Set(placesIn(located.filter((line) => line.fate === 'keep')))
+  const list = [...new Set(placesIn(cut))].filter((place) => !shown.has(place) && !NOT_SOURCE.test(place)).join(', ')
+  if (list && list.length <= PLACES_CHARS) addDigest(cut.at(-1)!, [`${PREFIX} other places in the cut lines: ${list}`])
 }

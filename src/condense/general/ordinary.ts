@@ -1,12 +1,11 @@
 /** Decides the lines that raise no alarm. */
 import { ends, groupBy } from '../collections.js'
 import { type Line, sizeOf } from '../line.js'
-import { Budget, fromBothEnds } from './budget.js'
-import { examples } from './examples.js'
 import { Grid } from './grid.js'
 import { byScore } from './outliers.js'
+import { fromBothEnds, Quota } from './quota.js'
 import { readTables } from './tables.js'
-import { type Family, findTemplates, isTemplate } from './templates.js'
+import { countOf, type Family, findTemplates, isTemplate } from './templates.js'
 import { explainsFailures } from './trouble.js'
 import { readVocabulary } from './vocabulary.js'
 
@@ -16,11 +15,15 @@ const ODD_CHARS = 5000
 const EXAMPLE_CHARS = 1800
 /** Lines that fit no template but use only familiar words are kept if they take no more than this. */
 const FAMILIAR_CHARS = 3000
-/** Such a line is still kept this close to a failure, where it may be the name of the test. */
+/** A line of familiar words is still kept this close to a failure, where it may be the name of the test. */
 const BESIDE = 3
 const MAX_OUTLIERS = 12
 /** The score of a line that is one of a very few exceptions among many. */
 const STRIKING = 30
+const LONG_RUN = 20
+/** A kind with no more lines than this, and no larger a share of the output, is an event and not a routine. */
+const FEW_LINES = 12
+const SMALL_SHARE = 0.01
 
 export interface Ordinary {
   /** The kinds of line that were folded. */
@@ -38,7 +41,7 @@ export function keepOrdinary(lines: Line[], near: Map<Line, number>, room: numbe
   const folded = new Set(routine.flatMap((family) => family.lines))
   const loose = single.concat(families.flatMap((family) => (isTemplate(family) ? [] : family.lines)))
   const { telling, measured } = readTables(lines, folded)
-  new Budget(TABLE_CHARS).keep(telling)
+  new Quota(TABLE_CHARS).keep(telling)
 
   const stale = loose
     .concat(odd.flatMap(({ line, score }) => (score < STRIKING ? line : [])))
@@ -48,15 +51,31 @@ export function keepOrdinary(lines: Line[], near: Map<Line, number>, room: numbe
   const explanation = [...near]
     .filter(([line, distance]) => !folded.has(line) && !line.failure && (distance <= BESIDE || !dull.has(line)))
     .sort((a, b) => a[1] - b[1])
-  new Budget(EXPLANATION_CHARS).keep(explanation.map(([line]) => line))
+  new Quota(EXPLANATION_CHARS).keep(explanation.map(([line]) => line))
 
   const exceptions = odd.concat(novel).filter(({ line, score }) => score >= STRIKING || isNews(line))
   const rare = [...ends(outliers.sort(byScore), MAX_OUTLIERS, 0), ...exceptions.sort(byScore)].map(({ line }) => line)
-  new Budget(ODD_CHARS).keep(rare)
+  new Quota(ODD_CHARS).keep(rare)
   const kinds = [...groupBy(routine, (family) => family.kind).values()]
   const sampled = examples(kinds, lines.length).filter((line) => !measured.has(line))
   // Free text leaves many small kinds that differ by chance, and a few of those stand for all.
-  new Budget(dull.size > 0 ? EXAMPLE_CHARS / 3 : EXAMPLE_CHARS).keep(sampled)
-  new Budget(room).keep(fromBothEnds(loose.filter(isNews).sort((a, b) => a.number - b.number)))
+  new Quota(dull.size > 0 ? EXAMPLE_CHARS / 3 : EXAMPLE_CHARS).keep(sampled)
+  new Quota(room).keep(fromBothEnds(loose.filter(isNews).sort((a, b) => a.number - b.number)))
   return { kinds, rare: rare.filter((line) => line.fate === 'keep') }
+}
+
+/** The lines that stand for the folded kinds, best first: one of the commonest kind, one of each other from the rarest up, then all of the very rare. */
+function examples(kinds: Family[][], total: number): Line[] {
+  const rarestFirst = kinds.toSorted((a, b) => countOf(a) - countOf(b))
+  const firsts = [...rarestFirst.slice(-1), ...rarestFirst].map((kind) => kind[0]!.lines[0]!)
+  const events = rarestFirst.filter((kind) => countOf(kind) <= Math.min(FEW_LINES, total * SMALL_SHARE))
+  return firsts.concat(events.flat().flatMap(({ lines }) => lines))
+}
+
+/** The last line of the two largest kinds, to show how far the run got. */
+export function lastOfLongRuns(kinds: Family[][]): Line[] {
+  const long = kinds.filter((kind) => countOf(kind) >= LONG_RUN).sort((a, b) => countOf(b) - countOf(a))
+  const lastOf = (kind: Family[]): Line =>
+    kind.map(({ lines }) => lines.at(-1)!).reduce((a, b) => (a.number > b.number ? a : b))
+  return long.slice(0, 2).map(lastOf)
 }

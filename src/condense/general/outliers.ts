@@ -39,7 +39,7 @@ function countDistinct(sorted: Float64Array): number {
   return count
 }
 
-/** A fraction that is rare, such as 0.03 among 0.01 and 0.02, is noise in a measurement. */
+/** Whole numbers that few rows have. A column of fractions is a measurement, in which a rare value means nothing. */
 function rareCodes(values: Float64Array): Outlier[] {
   if (values.some((value) => value % 1 > 0)) return []
   return [...groupBy(values.keys(), (index) => values[index]!)]

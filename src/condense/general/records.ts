@@ -22,7 +22,7 @@ export function* recordsOf(lines: Line[], subjects: ReadonlySet<Line>): Generato
   }
 }
 
-/** Between two blank lines, or under one heading. */
+/** The record that holds the line at `at`: its neighbours between two blank lines, or under one heading. */
 function recordAround(lines: Line[], at: number): Line[] {
   const indent = indentOf(lines[at]!)
   const inside = (line: Line | undefined): boolean =>
@@ -50,7 +50,7 @@ function* headingsOver(lines: Line[], at: number): Generator<Line> {
   }
 }
 
-/** A Kubernetes object is named under `metadata`, which is beside the headings over its other fields and not among them. */
+/** The `metadata.name` of the Kubernetes object that holds the line at `at`. No heading over the line gives it. */
 function documentName(lines: Line[], at: number): Line[] {
   if (!FIELD.test(lines[at]!.text)) return []
   for (let above = at - 1; above >= Math.max(0, at - MAX_REACH) && lines[above]!.text !== '---'; above--) {

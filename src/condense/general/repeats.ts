@@ -2,7 +2,7 @@ import { PREFIX } from '../../base/marks.js'
 import { listWithin } from '../collections.js'
 import { addDigest, isBlank, type Line } from '../line.js'
 
-/** A shorter repeat is left in place: `expected 200` twice is two facts about two tests. */
+/** The fewest lines of a repeat that is cut. A shorter one stays: `expected 200` twice is two facts about two tests. */
 const MIN_RUN = 4
 const NAME_REACH = 40
 const PLACES_CHARS = 3000

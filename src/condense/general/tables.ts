@@ -5,9 +5,9 @@ const TIMESTAMP = /^\W{0,2}(?:\d{4}[-/]\d\d|\d\d:\d\d|\w{3} [ \d]\d \d\d:|\d+\.\
 const AMOUNT = /^-?\d{1,12}(?:\.\d+)?%?$/
 const MIN_ROWS = 10
 const MAX_COLUMNS = 12
-/** Without its padding. */
+/** A varied table is shown whole up to this size, not counting its padding. */
 const WHOLE_CHARS = 9000
-/** A table is often sorted by what its reader cares about. */
+/** First rows that are always shown, since a table is often sorted by what its reader cares about. */
 const TOP_ROWS = 5
 
 export interface TableRows {
@@ -39,7 +39,7 @@ export function readTables(lines: Line[], folded: ReadonlySet<Line>): TableRows 
   return { telling: telling.flat(), measured }
 }
 
-/** A line between rows, such as a subtotal, does not start another table. */
+/** The runs of rows. One line between two runs, such as a subtotal, does not start another table. */
 function findTables(lines: Line[]): Line[][] {
   const tables: Line[][] = []
   for (const rows of runsOf(lines, MIN_ROWS, (line) => (isRow(line) ? line : undefined))) {

@@ -59,7 +59,7 @@ export function findTemplates(grid: Grid): Templates {
   return new TemplateFinder(grid).find()
 }
 
-/** Lines of prose or code may start alike by chance. A template has about as much that is fixed as varies. */
+/** Whether a family is real, since lines of prose or code may start alike by chance. A template has about as much that is fixed as varies. */
 export function isTemplate({ lines, constants, words, variables }: Family): boolean {
   if (variables === 0) return true
   return lines.length < LARGE_FAMILY ? words >= 2 * variables - 1 : words > 0 && constants >= variables
@@ -141,7 +141,7 @@ class TemplateFinder {
     this.found.families.push({ lines: rows.map((row) => this.lines[row]!), constants, words, variables, kind, names })
   }
 
-  /** A route that is always slow is usual among its own lines, and odd only beside the other routes. */
+  /** Finds a whole family whose numbers stand out from its siblings', such as the one route that is always slow. */
   private compareSiblings(siblings: Branch[]): void {
     if (siblings.length < MIN_FAMILY) return
     for (let position = 0; position < siblings[0]!.position; position++) {
@@ -174,7 +174,7 @@ class TemplateFinder {
     return this.usualValues[position].has(value)
   }
 
-  /** Among file names that all differ, the few with an extension of their own. */
+  /** Finds, among file names that all differ, the few with an extension of their own. */
   private noteOddTypes(rows: number[], position: number): void {
     if (rows.length < 4 * MIN_FAMILY) return
     const types = [...groupBy(rows, (row) => /\.[a-z]\w{0,7}$/i.exec(this.grid.text(row, position))?.[0]).values()]
@@ -182,4 +182,9 @@ class TemplateFinder {
     if (rare.length > ODD_SHARE * rows.length) return
     for (const row of rare) this.found.outliers.push({ line: this.lines[row]!, score: rows.length / rare.length })
   }
+}
+
+/** The lines of a kind, which is one family or several that share an example. */
+export function countOf(kind: Family[]): number {
+  return kind.reduce((sum, { lines }) => sum + lines.length, 0)
 }

@@ -1,9 +1,10 @@
+/** Decides the errors and the warnings, and finds the lines around them. */
 import { ends, groupBy } from '../collections.js'
 import { isBlank, type Line } from '../line.js'
-import { type Budget, fromBothEnds } from './budget.js'
 import { Grid } from './grid.js'
 import { noteCount } from './names.js'
 import { byScore } from './outliers.js'
+import { fromBothEnds, type Quota } from './quota.js'
 import { type Family, findTemplates, isTemplate } from './templates.js'
 
 /** How far a failure's explanation is looked for, in lines. Runners print it after the verdict, a few before. */
@@ -20,18 +21,18 @@ export interface Allowance {
 }
 
 /** Keeps every distinct error or warning, and some of each kind that recurs, with a count. Returns those kept. */
-export function keepAlarms(alarms: Line[], allowance: Allowance, budget: Budget): Line[] {
+export function keepAlarms(alarms: Line[], allowance: Allowance, quota: Quota): Line[] {
   const found = findTemplates(new Grid(alarms))
   const { odd, outliers } = found
   const families = found.families.filter(isTemplate)
   const single = found.single.concat(found.families.flatMap((family) => (isTemplate(family) ? [] : family.lines)))
   const kinds = [...groupBy(families, (family) => family.kind).values()]
-  budget.keep(fromBothEnds(families.map((family) => family.lines[0]!)))
-  budget.keep(odd.sort(byScore).map(({ line }) => line))
-  budget.keep(fromBothEnds(single.sort((a, b) => a.number - b.number)))
-  budget.keep(ends(outliers.sort(byScore), 5, 0).map(({ line }) => line))
+  quota.keep(fromBothEnds(families.map((family) => family.lines[0]!)))
+  quota.keep(odd.sort(byScore).map(({ line }) => line))
+  quota.keep(fromBothEnds(single.sort((a, b) => a.number - b.number)))
+  quota.keep(ends(outliers.sort(byScore), 5, 0).map(({ line }) => line))
   for (const kind of kinds) {
-    for (const family of kind) budget.keep(sample(family, allowance, kind.length))
+    for (const family of kind) quota.keep(sample(family, allowance, kind.length))
   }
   for (const kind of kinds) noteCount(kind[0]!.lines[0]!, kind, NAME_CHARS / kinds.length)
   return alarms.filter((line) => line.fate === 'keep')
@@ -65,7 +66,7 @@ export function surroundings(lines: Line[], failures: ReadonlySet<Line>): Map<Li
   return near
 }
 
-/** `Expected: 5` has a template too, but unlike a line of a log it is found only beside a failure. */
+/** Whether a family is found only beside failures, as `Expected: 5` is. Its lines are then details, and not routine. */
 export function explainsFailures({ lines }: Family, near: Map<Line, number>, total: number): boolean {
   const beside = lines.filter((line) => near.has(line))
   if (beside.length < 0.8 * lines.length) return false

@@ -1,5 +1,5 @@
 /**
- * A second opinion that ignores word order. Free text, such as test names, breaks up into many small templates and
+ * Finds the lines with new words, whatever their order. Free text, such as test names, breaks up into many small templates and
  * chance exceptions. Counting words over the whole output tells which of its lines really say something new.
  */
 import type { Line } from '../line.js'

@@ -2,7 +2,10 @@
  * Decides what an output is for. An answer is what the command was run to see; noise is what a build, a test run, an
  * install or a server prints on the way. When in doubt, it is an answer.
  */
-import { hasNulSeparators, isTimedLog } from './content.js'
+import { estimateTokens } from '../../tokens/estimate.js'
+import { hasCiMarks } from '../ci/marks.js'
+import type { Hints } from '../line.js'
+import { hasNulSeparators, isPlainlyNoise, isTimedLog, readsAsLog } from './content.js'
 import { type Pipeline, pipelinesOf } from './pipelines.js'
 import { filesReadBy, roleOf } from './programs.js'
 
@@ -55,4 +58,22 @@ export function purposeOf(command: string, output: string): Purpose {
   if (purposes.has('exact') && output.length <= BESIDE_FILE_CHARS) return 'exact'
   if (purposes.size === 2 && purposes.has('noise') && purposes.has('unknown')) return 'unknown'
   return purposes.has('noise') || purposes.has('log') ? 'log' : 'answer'
+}
+
+/** `answer` is one past the limit. */
+type Treatment = 'whole' | 'answer' | 'noise'
+
+/** What becomes of an output, given its purpose and its size. */
+export function treatmentOf(
+  output: string,
+  hints: Hints,
+  rules: { answerTokens: number; asNoise: boolean },
+): Treatment {
+  const purpose = purposeOf(hints.command, output)
+  if (purpose === 'exact') return 'whole'
+  if (purpose === 'noise' || rules.asNoise) return 'noise'
+  if (purpose === 'unknown' && isPlainlyNoise(output, hints)) return 'noise'
+  if (estimateTokens(output) <= rules.answerTokens) return 'whole'
+  if (purpose === 'log' || hasCiMarks(output)) return 'noise'
+  return purpose === 'unknown' && readsAsLog(output, Boolean(hints.exitCode)) ? 'noise' : 'answer'
 }

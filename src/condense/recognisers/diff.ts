@@ -1,11 +1,13 @@
-/** Unified diffs, from `git diff`, `git show`, `git log -p` or `diff -u`. A line is shown exactly or not at all. */
+/** Diffs, from `git diff`, `git show`, `git log -p` or `diff`. A line is shown exactly or not at all. */
 
 import { PREFIX } from '../../base/marks.js'
-import { addDigest, cut, cutRoutine, keepExact, type Line, type Recogniser, sizeOf } from '../line.js'
+import { addDigest, cut, cutRoutine, keepExact, type Line, type Recogniser, runsOf, sizeOf } from '../line.js'
 
 const HUNK = /^@@(@*) -\d+(?:,(\d+))?(?: -[\d,]+)* \+\d+(?:,(\d+))? @@/
 const FILE_HEADER =
   /^(?:diff |index |--- |\+\+\+ |(?:new|deleted) file mode |(?:old|new) mode |(?:dis)?similarity index |(?:rename|copy) (?:from|to) |Binary files )/
+const PLAIN_RANGE = /^\d+(?:,\d+)?[acd]\d+(?:,\d+)?$/
+const PLAIN_BODY = /^(?:[<>](?: |$)|---$|\\ )/
 const GENERATED =
   /(?:[-.]lock(?:\.json|\.yaml|b)?|shrinkwrap\.json|\bgo\.sum|\.min\.(?:js|css)|\.(?:js|css)\.map)"?(?:\t|$)/
 
@@ -143,5 +145,20 @@ function keepWithin(body: Line[], room: number): void {
     left -= line.text.length + 1
     if (left < 0) return
     keepExact(line)
+  }
+}
+
+/** What `diff` prints without `-u`. Changed lines that read alike are still each a change. */
+export const recognisePlainDiff: Recogniser = (lines) => {
+  let left = DIFF_CHARS
+  for (const run of runsOf(lines, 2, (line) =>
+    PLAIN_RANGE.test(line.text) || PLAIN_BODY.test(line.text) ? line : undefined,
+  )) {
+    if (!PLAIN_RANGE.test(run[0]!.text)) continue
+    for (const line of run) {
+      left -= line.text.length + 1
+      if (left < 0) return
+      keepExact(line)
+    }
   }
 }

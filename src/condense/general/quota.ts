@@ -3,8 +3,8 @@ import type { Line } from '../line.js'
 /** A long line is shortened later, so it is charged no more than this. */
 const MAX_CHARGE = 600
 
-/** Characters that may be spent on one sort of line. Offer lines in order of worth. */
-export class Budget {
+/** A cap on the characters of one sort of line, so that no sort floods the ranking. Offer lines in order of worth. */
+export class Quota {
   constructor(private left: number) {}
 
   /** Keeps each of the open `lines` that there is still room for. */
@@ -18,7 +18,7 @@ export class Budget {
   }
 }
 
-/** First, last, second, second to last and so on: what a budget cannot hold is then one gap in the middle. */
+/** First, last, second, second to last and so on: what a quota cannot hold is then one gap in the middle. */
 export function* fromBothEnds<Item>(items: readonly Item[]): Generator<Item> {
   for (let low = 0, high = items.length - 1; low <= high; low++, high--) {
     yield items[high]!
