@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs'
 import { resolve } from 'node:path'
+import { addressSpaceLeft } from '../../base/address-space.js'
 import { expandHome } from '../../config/home.js'
 import { createRuntime, type Runtime } from '../../conversation/runtime.js'
 import { checkServers, reportText } from '../../gateway/check.js'
@@ -92,6 +93,10 @@ export async function run(args: string[]): Promise<number> {
   const gateway = file && (await startGateway(runtime, file, flags))
   if (gateway && flags.check) return check(gateway, flags.json)
   if (process.stdin.isTTY) console.error('winnow mcp: waiting for an MCP client on stdin. Ctrl-C ends it.')
-  await serve(runtime, { files: filesOf(runtime, root, flags, file), place: flags.remote ?? root, gateway })
+  const files = filesOf(runtime, root, flags, file)
+  // Opening starts the threads and the index, so the first search is quick. It reports a failure too. An SSH login
+  // waits until it is needed, and so does a thread that may find no room under `ulimit -v`.
+  if (runtime.enabled('search') && !flags.remote && addressSpaceLeft() === Infinity) files.workspace().catch(() => {})
+  await serve(runtime, { files, place: flags.remote ?? root, gateway })
   return 0
 }
