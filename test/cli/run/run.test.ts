@@ -83,6 +83,24 @@ describe('winnow condense', () => {
     expect(await winnow(args, { input: text })).toMatchObject({ stdout: text, exitCode: 0 })
   })
 
+  it.each([
+    ['LE', Buffer.from(`\uFEFF${LOG}`, 'utf16le')],
+    ['BE', Buffer.from(`\uFEFF${LOG}`, 'utf16le').swap16()],
+  ])('reads UTF-16 %s after a byte order mark, and stores it exact', async (_order, input) => {
+    const [{ stdout }, plain] = await Promise.all([winnow(node(ECHO), { input }), winnow(node(ECHO), { input: LOG })])
+    const id = recallId(stdout)
+    expect(stdout).toBe(plain.stdout.replace(recallId(plain.stdout)!, id!))
+    expect((await winnow(['recall', id])).stdoutBytes.equals(input)).toBe(true)
+    expect((await winnow(['recall', id, '--grep', 'fk_account'])).stdout).toBe(`477:${LOG_ERROR}\n`)
+  })
+
+  it('says that bytes of another encoding were replaced, and stores them exact', async () => {
+    const input = Buffer.from(LOG, 'latin1')
+    const { stdout } = await winnow(['condense'], { input })
+    expect(stdout).toContain('bytes that are not UTF-8 were replaced')
+    expect((await winnow(['recall', recallId(stdout)])).stdoutBytes.equals(input)).toBe(true)
+  })
+
   it('takes empty input, and refuses an exit code that is no number', async () => {
     expect(await winnow(['condense'], { input: '' })).toMatchObject({ stdout: '', exitCode: 0 })
     expect(await winnow(['condense', '--exit-code', '-1'], { input: 'a' })).toMatchObject({ stdout: 'a', exitCode: 0 })
@@ -92,8 +110,8 @@ describe('winnow condense', () => {
 
 it('winnow explain takes a command without quotes, and says which output stays exact', async () => {
   const explained = async (...args) => JSON.parse((await winnow(['explain', ...args])).stdout)
-  expect(await explained('--json', 'head', '-50', 'a.ts')).toMatchObject({
-    command: 'head -50 a.ts',
+  expect(await explained('--json', 'winnow', 'grep', 'a')).toMatchObject({
+    command: 'winnow grep a',
     condense: { applied: false },
   })
   expect((await explained('cat app.log', '--json')).condense.applied).toBe(true)
