@@ -8,6 +8,16 @@ import { inScratch, openAll } from '../support/search-cases.js'
 import { buildTree, Dice, edit, query } from '../support/search-trees.js'
 
 const seeds = (count: number) => Array.from({ length: count }, (_, seed) => seed)
+const FINDS = ['*', '*.ts', 'a/**', 'A', '**/b/*', '{x,é}*', 'absent']
+const TYPES = [undefined, 'file', 'directory']
+
+/** The first workspace walks the disk, and the others answer from their index. */
+async function expectSameListings(workspaces, asked) {
+  for (const kind of ['find', 'ls']) {
+    const answers = await Promise.all(workspaces.map((workspace) => workspace[kind](asked).catch(({ code }) => code)))
+    for (const answer of answers) expect({ kind, asked, answer }).toEqual({ kind, asked, answer: answers[0] })
+  }
+}
 
 describe('generated cases get the answer of real ripgrep', () => {
   test('globs', async () => {
@@ -41,7 +51,9 @@ describe('generated cases get the answer of real ripgrep', () => {
         dice.some(0, 3, () => edit(dice, root))
         // Otherwise an edited file would only ever be searched unindexed.
         if (dice.oneIn(5)) await Promise.all(workspaces.map((workspace) => workspace.ready()))
-        await assertLikeRipgrep(workspaces, ...query(dice, root))
+        const [kind, asked] = query(dice, root)
+        await assertLikeRipgrep(workspaces, kind, asked)
+        await expectSameListings(workspaces, { ...asked, pattern: FINDS[round % FINDS.length], type: TYPES[round % 3] })
       }
       expect(workspaces.map((workspace) => workspace.status().index)).toEqual(['off', 'ready', 'ready', 'ready'])
     }),

@@ -1,8 +1,9 @@
 import { posix } from 'node:path'
 import { type CheckedQuery, checkGlob } from '../query.js'
-import { type BytePath, toBytePath } from '../select/byte-path.js'
+import { type BytePath, isAscii, toBytePath } from '../select/byte-path.js'
 import { parseGlob, type Token } from '../select/glob.js'
-import { compileGlobs } from '../select/glob-set.js'
+import type { GlobState } from '../select/glob-set.js'
+import { remember } from '../select/rules.js'
 import type { Boundary } from '../tree/place.js'
 import type { EntryType, FindQuery } from '../types.js'
 
@@ -42,12 +43,21 @@ export function checkFind(query: FindQuery, boundary: Boundary): CheckedFind {
   return { ...checked, pattern: parsePattern(query.pattern, boundary.root, checked.path), type }
 }
 
+export function lowerAscii(text: BytePath): BytePath {
+  return isAscii(text) ? text.toLowerCase() : text.replace(/[A-Z]+/g, (upper) => upper.toLowerCase())
+}
+
+/** The pattern's state at the start of what it is matched against: an entry's path from the start, or its name. */
+export function findState({ tokens, prefix = '', ignoreCase }: FindPattern): GlobState {
+  const state = remember(`find ${JSON.stringify(tokens)}`, () => [{ tokens, negated: false, foldersOnly: false }])
+  return state.after(ignoreCase ? lowerAscii(prefix) : prefix)
+}
+
 /** Tests a path from the start of the walk, without a final `/`. */
-export function findMatcher({ tokens, prefix, ignoreCase }: FindPattern): (path: BytePath) => boolean {
-  const state = compileGlobs([{ tokens, negated: false, foldersOnly: false }])
+export function findMatcher(pattern: FindPattern): (path: BytePath) => boolean {
+  const state = findState(pattern)
   return (path) => {
-    const subject = prefix === undefined ? path.slice(path.lastIndexOf('/') + 1) : prefix + path
-    const folded = ignoreCase ? subject.replace(/[A-Z]+/g, (upper) => upper.toLowerCase()) : subject
-    return state.verdict(folded, false) === 'plain'
+    const subject = pattern.prefix === undefined ? path.slice(path.lastIndexOf('/') + 1) : path
+    return state.verdict(pattern.ignoreCase ? lowerAscii(subject) : subject, false) === 'plain'
   }
 }

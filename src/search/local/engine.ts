@@ -1,6 +1,7 @@
+import type { CheckedFind } from '../listing/find-query.js'
 import { compilePattern } from '../pattern/compile.js'
 import type { Program } from '../pattern/program.js'
-import type { CheckedGlob, CheckedGrep } from '../query.js'
+import type { CheckedGlob, CheckedGrep, CheckedQuery } from '../query.js'
 import type { Resident } from '../resident/resident.js'
 import type { Batch } from '../results/batch.js'
 import { MatchAssembler } from '../results/matches.js'
@@ -8,6 +9,7 @@ import { WalkNotes } from '../results/notes.js'
 import { type Page, pageOfBatches, pathsOfPage } from '../results/paths.js'
 import type { Pool } from '../threads/pool.js'
 import type { Boundary } from '../tree/place.js'
+import type { TreeEntry } from '../tree/tree.js'
 import type { PathsResult } from '../types.js'
 import { Dispatch } from './dispatch.js'
 import type { Job, Task, Work } from './job.js'
@@ -69,12 +71,32 @@ export class Engine {
     }
     const page: Page = { sort, offset, limit, label }
     const notes = new WalkNotes(label)
-    const listing = await lifetime.race(this.resident.list(job, page))
+    const listing = await lifetime.race(this.resident.list({ kind: 'list', job, page }))
     if (listing) notes.add(listing.batch)
     const { paths, total } = listing
       ? { paths: listing.paths, total: listing.batch.total }
       : await this.scanListing(job, page, notes, lifetime)
     return { paths, total, ...notes.take(total === 0) }
+  }
+
+  /** Undefined if the index has no answer. */
+  async find(query: CheckedFind, lifetime: Lifetime): Promise<PathsResult | undefined> {
+    const { selection, pattern, type, offset, limit } = query
+    const { place, label } = resolveTarget(this.boundary, query.path)
+    const job = { control: lifetime.control, place, selection }
+    const page: Page = { sort: 'path', offset, limit, label }
+    const listing = await lifetime.race(this.resident.list({ kind: 'find', job, page, wanted: { pattern, type } }))
+    if (!listing) return undefined
+    const { total } = listing.batch
+    const notes = new WalkNotes(label)
+    notes.add(listing.batch)
+    return { paths: listing.paths, total, ...notes.take(total === 0) }
+  }
+
+  /** The entries of the folder that `query` names. Undefined if the index does not have them. */
+  ls({ path, selection }: CheckedQuery, lifetime: Lifetime): Promise<TreeEntry[] | undefined> {
+    const { place } = resolveTarget(this.boundary, path)
+    return lifetime.race(this.resident.ls({ control: lifetime.control, place, selection }))
   }
 
   /** Runs one task on any scan thread. */

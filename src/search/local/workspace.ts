@@ -1,5 +1,7 @@
 import { resolve } from 'node:path'
 import { SearchError } from '../errors.js'
+import { checkFind } from '../listing/find-query.js'
+import { checkLs } from '../listing/ls-query.js'
 import { checkGlob, checkGrep } from '../query.js'
 import { Resident } from '../resident/resident.js'
 import { ThreadLost } from '../threads/thread.js'
@@ -80,12 +82,16 @@ export class LocalWorkspace implements Workspace {
     return this.answer(checked.signal, (lifetime) => this.engine.glob(checked, lifetime))
   }
 
-  find(query: FindQuery): Promise<PathsResult> {
-    return this.listing.find(query)
+  async find(query: FindQuery): Promise<PathsResult> {
+    const checked = checkFind(query, this.boundary)
+    const find = async (lifetime: Lifetime) => (await this.engine.find(checked, lifetime)) ?? this.listing.find(query)
+    return this.answer(checked.signal, find)
   }
 
-  ls(query?: LsQuery): Promise<LsResult> {
-    return this.listing.ls(query)
+  async ls(query: LsQuery = {}): Promise<LsResult> {
+    if (this.status().index !== 'ready') return this.listing.ls(query)
+    const checked = checkLs(query, this.boundary)
+    return this.listing.ls(query, await this.answer(checked.signal, (lifetime) => this.engine.ls(checked, lifetime)))
   }
 
   ready(): Promise<void> {

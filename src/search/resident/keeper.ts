@@ -1,13 +1,17 @@
+import type { CheckedFind } from '../listing/find-query.js'
 import { Executor } from '../local/executor.js'
 import { Control, type Grep, type Job } from '../local/job.js'
 import { type Batch, emptyBatch } from '../results/batch.js'
-import { type Page, pageIndexes, pageOfTable } from '../results/paths.js'
+import { type Page, type PathTable, pageIndexes, pageOfTable } from '../results/paths.js'
+import type { TreeEntry } from '../tree/tree.js'
 import { Contents } from './contents.js'
+import { Entries } from './entries.js'
 import { Indexer } from './indexer.js'
 import { type FileNode, FolderNode } from './nodes.js'
 import { PlanMemory } from './plan-memory.js'
 import { Planner } from './planner.js'
 import { type GrepStart, type KeeperOptions, type Listing, Report, State } from './protocol.js'
+import { Selector, type Walked } from './selector.js'
 import { type Sweep, Sweeper } from './sweep.js'
 import { Tree, Unfit } from './tree.js'
 import type { View } from './view.js'
@@ -29,6 +33,7 @@ export class Keeper {
   private readonly watcher: Watcher | undefined
   private readonly tree: Tree
   private readonly views: Views
+  private readonly entries: Entries
   private readonly sweeper: Sweeper
   private readonly contents: Contents
   private readonly indexer: Indexer
@@ -54,7 +59,9 @@ export class Keeper {
       this.views.doubt(file)
     }
     this.tree = new Tree({ root, watcher: this.watcher, maxEntries: options.maxEntries, forget })
-    this.views = new Views(this.tree)
+    const selector = new Selector(this.tree)
+    this.views = new Views(this.tree, selector)
+    this.entries = new Entries(this.tree, selector)
     this.sweeper = new Sweeper(root, this.tree)
     this.indexer = new Indexer(this.contents, this.tree, () => this.publish())
   }
@@ -97,28 +104,50 @@ export class Keeper {
       job.place.start.real.length,
     )
     this.indexer.queue(unindexed)
+    const noted = (batch: Batch): Batch =>
+      withNotes({ ...batch, searchedAny: view.passing(test, 1).length > 0 }, view.selected)
     if (works.length !== 1 || cost > MAX_COST_HERE)
-      return { batch: withNotes(emptyBatch(), choice), rest: this.planMemory.share(job.control, works), plan }
+      return { batch: noted(emptyBatch()), rest: this.planMemory.share(job.control, works), plan }
     this.executor.begin({ ...job, plan })
     const { batch, rest } = this.executor.run(works[0]!, keep, () => {}, MAX_MS_HERE)
-    return { batch: withNotes(batch, choice), rest, plan: rest.length > 0 ? plan : undefined }
+    return { batch: noted(batch), rest, plan: rest.length > 0 ? plan : undefined }
   }
 
-  async list(job: Job, page: Page, tableId: number | undefined, askForHelp?: AskForHelp): Promise<Listing | undefined> {
+  async list(
+    job: Job,
+    wanted: Page,
+    tableId: number | undefined,
+    askForHelp?: AskForHelp,
+  ): Promise<Listing | undefined> {
     await this.tree.settle()
     const choice = this.choose(job)
     if (!choice) return undefined
     const { view, test } = choice
-    const byTime = page.sort === 'modified'
+    const byTime = wanted.sort === 'modified'
     const ranks = byTime ? this.check(view, () => view.passing(test), false, askForHelp) : view.passing(test)
     const times = byTime ? view.timesOf(ranks) : new Float64Array()
     if (times.includes(Number.NaN)) return undefined // The scan reports why a file has no time.
-    const rows = pageIndexes(ranks.length, times, page)
-    for (let i = 0; i < rows.length; i++) rows[i] = ranks[rows[i]!]!
-    const batch = withNotes({ ...emptyBatch(), total: ranks.length }, choice)
-    const { table } = view
-    if (rows.length < MIN_TABLE_ROWS) return { batch, page: pageOfTable(table, rows, page) }
-    return { batch, page: { rows, table: table.id === tableId ? undefined : table } }
+    const page = pageOf(view.table, ranks, times, wanted, tableId)
+    return { page, batch: withNotes({ ...emptyBatch(), total: ranks.length }, view.selected) }
+  }
+
+  async find(
+    query: Query,
+    { pattern, type }: Pick<CheckedFind, 'pattern' | 'type'>,
+    wanted: Page,
+    tableId: number | undefined,
+  ): Promise<Listing | undefined> {
+    await this.tree.settle()
+    const list = this.ifFit(query, () => this.entries.below(query))
+    if (!list) return undefined
+    const rows = list.matching(pattern, type)
+    const page = pageOf(list.table, rows, [], wanted, tableId)
+    return { page, batch: withNotes({ ...emptyBatch(), total: rows.length }, list.walked) }
+  }
+
+  async ls(query: Query): Promise<TreeEntry[] | undefined> {
+    await this.tree.settle()
+    return this.ifFit(query, () => this.entries.inside(query))
   }
 
   /** Returns the ranks that `find` gives, with their files brought up to date. */
@@ -134,9 +163,14 @@ export class Keeper {
   }
 
   private choose(query: Query): Choice | undefined {
+    return this.ifFit(query, () => this.views.choose(query))
+  }
+
+  /** Undefined if the tree cannot hold what `walk` reaches. */
+  private ifFit<Found>(query: Query, walk: () => Found): Found | undefined {
     if (query.selection.noIgnore && this.scanIgnored) return undefined
     try {
-      return this.views.choose(query)
+      return walk()
     } catch (error) {
       if (!(error instanceof Unfit)) throw error
       if (error.why === 'too large') this.shrink(query.selection.noIgnore)
@@ -164,9 +198,20 @@ export class Keeper {
   }
 }
 
-function withNotes(batch: Batch, { view, test }: Choice): Batch {
-  batch.searchedAny ||= view.passing(test, 1).length > 0
-  batch.skipped = batch.skipped.concat(view.selected.skipped)
-  batch.passedOver = view.selected.passedOver.examples()
-  return batch
+function withNotes(batch: Batch, { skipped, passedOver }: Walked): Batch {
+  return { ...batch, skipped: batch.skipped.concat(skipped), passedOver: passedOver.examples() }
+}
+
+/** The wanted part of `rows`. `tableId` names the table that the main thread has. */
+function pageOf(
+  table: PathTable,
+  rows: Uint32Array,
+  times: ArrayLike<number>,
+  page: Page,
+  tableId: number | undefined,
+): Listing['page'] {
+  const picked = pageIndexes(rows.length, times, page)
+  for (let i = 0; i < picked.length; i++) picked[i] = rows[picked[i]!]!
+  if (picked.length < MIN_TABLE_ROWS) return pageOfTable(table, picked, page)
+  return { rows: picked, table: table.id === tableId ? undefined : table }
 }

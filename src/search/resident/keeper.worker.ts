@@ -12,6 +12,10 @@ serve<Request, Sweep>((request, askForHelp) => {
       return keeper.build()
     case 'grep':
       return keeper.grep(request.job, request.keep, askForHelp)
+    case 'find':
+      return keeper.find(request.job, request.wanted, request.page, request.tableId)
+    case 'ls':
+      return keeper.ls(request.job)
     case 'list':
       return keeper.list(request.job, request.page, request.tableId, askForHelp)
   }

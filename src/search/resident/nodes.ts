@@ -41,6 +41,8 @@ export class FolderNode {
   verdict: Verdict = undefined
   /** Sorted by name. */
   children: (FileNode | FolderNode)[] = []
+  /** The names of symlinks and special files, which only `find` and `ls` show. */
+  others: BytePath[] = []
   /** Taken before the listing. Undefined if the listing is known to be out of date. */
   stamp: Stamp | undefined = undefined
   young = false

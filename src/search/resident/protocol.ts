@@ -1,4 +1,5 @@
 // What the main thread and a root's keeper say to each other.
+import type { CheckedFind } from '../listing/find-query.js'
 import type { Job, Place, Work } from '../local/job.js'
 import type { Plan } from '../local/plan.js'
 import type { Batch } from '../results/batch.js'
@@ -27,11 +28,17 @@ export interface KeeperOptions {
   report: Float64Array
 }
 
+export type PathsRequest =
+  | { kind: 'list'; job: Job; page: Page }
+  | { kind: 'find'; job: Omit<Job, 'action'>; page: Page; wanted: Pick<CheckedFind, 'pattern' | 'type'> }
+
 /** A query's answer is undefined if it has to scan instead. */
 export type Request =
   | { kind: 'build' }
-  | { kind: 'grep'; job: Job; keep: number } /** `tableId` names the table that the main thread has kept. */
-  | { kind: 'list'; job: Job; page: Page; tableId: number | undefined }
+  | { kind: 'grep'; job: Job; keep: number }
+  | { kind: 'ls'; job: Omit<Job, 'action'> }
+  /** `tableId` names the table that the main thread has kept. */
+  | (PathsRequest & { tableId: number | undefined })
 
 /** The start of the answer, and what is left for the scan threads. */
 export interface GrepStart {

@@ -3,13 +3,22 @@ import type { Grep, Job, Place, Task } from '../local/job.js'
 import { isLocalDisk } from '../local/mounts.js'
 import { realRoot, resolveTarget } from '../local/target.js'
 import type { Batch } from '../results/batch.js'
-import { type Page, type PathTable, pageOfTable } from '../results/paths.js'
+import { type PathTable, pageOfTable } from '../results/paths.js'
 import type { BytePath } from '../select/byte-path.js'
 import type { Pool } from '../threads/pool.js'
 import { Thread } from '../threads/thread.js'
 import type { Boundary } from '../tree/place.js'
+import type { TreeEntry } from '../tree/tree.js'
 import type { LocalOptions, WorkspaceStatus } from '../types.js'
-import { type GrepStart, type KeeperOptions, type Listing, Report, type Request, State } from './protocol.js'
+import {
+  type GrepStart,
+  type KeeperOptions,
+  type Listing,
+  type PathsRequest,
+  Report,
+  type Request,
+  State,
+} from './protocol.js'
 import type { Sweep } from './sweep.js'
 
 const DEFAULT_CACHE_BYTES = 64 << 20
@@ -22,7 +31,7 @@ interface Running {
   root: BytePath
   thread: Thread<Request>
   report: Float64Array
-  table?: PathTable
+  tables: Partial<Record<PathsRequest['kind'], PathTable>>
 }
 
 function isHomeOrAbove(root: BytePath): boolean {
@@ -81,7 +90,7 @@ export class Resident {
       report,
     }
     const thread = new Thread<Request>('keeper', options)
-    this.running = { root: place.root, thread, report }
+    this.running = { root: place.root, thread, report, tables: {} }
     thread.callInBackground({ kind: 'build' }).catch(() => thread.close())
   }
 
@@ -99,15 +108,20 @@ export class Resident {
     return job.selection.noIgnore || text || multiline ? undefined : this.ask({ kind: 'grep', job, keep }, job)
   }
 
-  async list(job: Job, page: Page): Promise<{ batch: Batch; paths: string[] } | undefined> {
+  ls(job: Omit<Job, 'action'>): Promise<TreeEntry[] | undefined> {
+    return this.ask({ kind: 'ls', job }, job)
+  }
+
+  /** For a glob or a find. */
+  async list(request: PathsRequest): Promise<{ batch: Batch; paths: string[] } | undefined> {
     const { running } = this
-    const kept = running?.table
-    const listing = await this.ask<Listing>({ kind: 'list', job, page, tableId: kept?.id }, job)
+    const kept = running?.tables[request.kind]
+    const listing = await this.ask<Listing>({ ...request, tableId: kept?.id }, request.job)
     if (!listing) return undefined
     if (Array.isArray(listing.page)) return { batch: listing.batch, paths: listing.page }
     const table = listing.page.table ?? kept!
-    running!.table = table
-    return { batch: listing.batch, paths: pageOfTable(table, listing.page.rows, page) }
+    running!.tables[request.kind] = table
+    return { batch: listing.batch, paths: pageOfTable(table, listing.page.rows, request.page) }
   }
 
   status(): WorkspaceStatus {
@@ -132,7 +146,7 @@ export class Resident {
     return this.stop()
   }
 
-  private async ask<Answer>(request: Request, { place, selection }: Job): Promise<Answer | undefined> {
+  private async ask<Answer>(request: Request, { place, selection }: Omit<Job, 'action'>): Promise<Answer | undefined> {
     const { root, base, start } = place
     if (this.running && this.running.root !== root) void this.stop()
     const keeper = this.keeper()

@@ -5,30 +5,37 @@ import type { BytePath } from '../select/byte-path.js'
 import type { Filter } from '../select/filter.js'
 import { PassedOverLog } from '../select/passed-over.js'
 import { type Reading, readFolderRules, readGlobalRules, readScope } from '../select/rule-files.js'
-import type { IgnoreScope } from '../select/scope.js'
+import type { FolderRules, IgnoreScope } from '../select/scope.js'
 import type { Skipped } from '../types.js'
 import { FileNode, FolderNode } from './nodes.js'
 import { Tracked } from './stamp.js'
 import { type Tree, Unfit } from './tree.js'
 
-/** What a walk of the tree found. Paths start from the target. */
-export interface Selected {
-  /** In path order. */
-  files: FileNode[]
+/** What a walk of the tree noted on its way. Paths start from the target. */
+export interface Walked {
   skipped: Skipped[]
   passedOver: PassedOverLog
-  /** The hidden and ignored folders that it did not enter. */
-  closedFolders: BytePath[]
   /** What it depends on: the tree as of this version, the folders that no watch vouches for, and ignore files. */
   version: number
   unwatched: FolderNode[]
   rules: Tracked<unknown>[]
 }
 
-interface Visit {
-  found: Selected
+export interface Selected extends Walked {
+  /** In path order. */
+  files: FileNode[]
+  /** The hidden and ignored folders that it did not enter. */
+  closedFolders: BytePath[]
+}
+
+export interface Visit<Found extends Walked = Walked> {
+  found: Found
   place: Place
   control: Int32Array
+}
+
+export function newWalk(): Walked {
+  return { skipped: [], passedOver: new PassedOverLog(), version: 0, unwatched: [], rules: [] }
 }
 
 function* readRootScope({ root, gitHome }: Place): Reading<IgnoreScope> {
@@ -49,32 +56,20 @@ export class Selector {
 
   /** Undefined if the target cannot be reached from the root by listing folders. */
   select({ place, selection, control }: Omit<Job, 'action'>, filter: Filter): Selected | undefined {
-    const passedOver = new PassedOverLog()
-    const found: Selected = {
-      files: [],
-      skipped: [],
-      passedOver,
-      closedFolders: [],
-      version: 0,
-      unwatched: [],
-      rules: [],
-    }
+    const found: Selected = { ...newWalk(), files: [], closedFolders: [] }
     const visit = { found, place, control }
-    let folder = this.tree.top
     let outer = selection.noIgnore ? undefined : this.scopeOfRoot(visit)
-    for (const name of place.start.real.split('/').slice(0, -1)) {
-      const child = this.enter(visit, folder) === undefined && folder.child(name)
-      if (!(child instanceof FolderNode)) return undefined
-      outer &&= this.updateScope(visit, folder, outer)
-      folder = child
-    }
+    const folder = this.descend(visit, (above) => {
+      outer &&= this.updateScope(visit, above, outer)
+    })
+    if (!folder) return undefined
     this.visit(visit, folder, outer, filter, 0)
     found.version = this.tree.version
     return found
   }
 
   /** Whether the same walk would find the same now. */
-  isCurrent({ version, unwatched, rules }: Selected): boolean {
+  isCurrent({ version, unwatched, rules }: Walked): boolean {
     const unchanged = () => version === this.tree.version
     return (
       unchanged() &&
@@ -83,15 +78,47 @@ export class Selector {
     )
   }
 
+  /** The target's node, if listing folders leads to it. `onPass` is called for each folder above it. */
+  descend(visit: Visit, onPass?: (folder: FolderNode) => void): FolderNode | undefined {
+    let folder = this.tree.top
+    for (const name of visit.place.start.real.split('/').slice(0, -1)) {
+      const child = this.enter(visit, folder) === undefined && folder.child(name)
+      if (!(child instanceof FolderNode)) return undefined
+      onPass?.(folder)
+      folder = child
+    }
+    return folder
+  }
+
+  /** Brings a folder at or below the target up to date. False if it cannot be listed, which is noted. */
+  open(visit: Visit, folder: FolderNode): boolean {
+    const error = this.enter(visit, folder)
+    if (error !== undefined && !isGone(error))
+      visit.found.skipped.push({ path: folder.path.slice(visit.place.start.real.length), reason: reasonFor(error) })
+    return error === undefined
+  }
+
+  /** What the ignore files of an open folder below the root say now. */
+  rulesOf({ found, place }: Visit, folder: FolderNode): FolderRules | undefined {
+    if (folder.ruleNames.length > 0 && !folder.rules?.isCurrent()) {
+      folder.rules = new Tracked(readFolderRules(place.root + folder.path, place.root, folder.ruleNames))
+      folder.outerScope = undefined
+    }
+    if (folder.rules && !isWatched(folder, folder.rules)) found.rules.push(folder.rules)
+    return folder.rules?.value
+  }
+
   /** `outer` is undefined under `noIgnore`. */
-  private visit(visit: Visit, folder: FolderNode, outer: IgnoreScope | undefined, filter: Filter, depth: number): void {
+  private visit(
+    visit: Visit<Selected>,
+    folder: FolderNode,
+    outer: IgnoreScope | undefined,
+    filter: Filter,
+    depth: number,
+  ): void {
     const { found } = visit
     const path = folder.path.slice(visit.place.start.real.length)
-    const error = this.enter(visit, folder)
-    if (error !== undefined) {
-      if (!isGone(error)) found.skipped.push({ path, reason: reasonFor(error) })
-      return
-    }
+    if (!this.open(visit, folder)) return
     const scope = outer && this.updateScope(visit, folder, outer)
     for (const child of folder.children) {
       const isFolder = child instanceof FolderNode
@@ -132,13 +159,11 @@ export class Selector {
   }
 
   /** For the root, `outer` is its own scope. A scope that comes out the same is kept, and with it all those below. */
-  private updateScope({ found, place }: Visit, folder: FolderNode, outer: IgnoreScope): IgnoreScope {
+  private updateScope(visit: Visit, folder: FolderNode, outer: IgnoreScope): IgnoreScope {
     const isRoot = folder === this.tree.top
-    const stale = !isRoot && folder.ruleNames.length > 0 && !folder.rules?.isCurrent()
-    if (stale) folder.rules = new Tracked(readFolderRules(place.root + folder.path, place.root, folder.ruleNames))
-    if (folder.rules && !isWatched(folder, folder.rules)) found.rules.push(folder.rules)
-    if (!stale && folder.outerScope === outer) return folder.scope!
-    const fresh = isRoot ? outer : outer.enter(folder.name, folder.rules?.value)
+    const rules = isRoot ? undefined : this.rulesOf(visit, folder)
+    if (folder.outerScope === outer) return folder.scope!
+    const fresh = isRoot ? outer : outer.enter(folder.name, rules)
     const scope = folder.scope?.equals(fresh) ? folder.scope : fresh
     for (const child of folder.children) child.verdict = scope.verdict(child.name, child instanceof FolderNode)
     folder.outerScope = outer

@@ -97,6 +97,7 @@ export class Tree {
     this.outdate(folder)
     for (const child of folder.children) this.remove(child)
     folder.children = []
+    folder.others = []
     this.unwatch(folder)
   }
 
@@ -168,6 +169,7 @@ export class Tree {
     }
     for (const child of old.slice(next)) this.remove(child)
     folder.children = children
+    folder.others = entries.filter((entry) => !entry.isDirectory() && !entry.isFile()).map(({ name }) => name)
     folder.ruleNames = entries.filter(({ name }) => isRuleName(name)).map(({ name }) => name)
     folder.rules = folder.outerScope = undefined
   }

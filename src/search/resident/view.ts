@@ -1,7 +1,7 @@
 // The resident file list. Walking the tree's objects costs a cache miss an entry, which would be most of a warm query,
 // so what a walk found is kept in flat columns until a folder or an ignore file changes. It knows nothing of patterns.
-import type { PathTable } from '../results/paths.js'
-import { type BytePath, isAscii } from '../select/byte-path.js'
+import { type PathTable, tableOf } from '../results/paths.js'
+import type { BytePath } from '../select/byte-path.js'
 import { inPathOrder } from '../select/order.js'
 import { type FileNode, NONE } from './nodes.js'
 import type { Selected } from './selector.js'
@@ -12,8 +12,6 @@ const UNINDEXED = 2
 
 /** Tests the path that is `text[start, end)`. */
 export type PathTest = (text: BytePath, start: number, end: number) => boolean
-
-let lastTableId = 0
 
 /** A file's rank is its place in path order. */
 export class View {
@@ -106,7 +104,7 @@ export class View {
 
   /** The paths from the target, a row for each rank. */
   get table(): PathTable {
-    this.spelled ??= this.spell()
+    this.spelled ??= tableOf(this.files.map(({ folder, name }) => folder.path.slice(this.skip) + name))
     return this.spelled
   }
 
@@ -114,16 +112,5 @@ export class View {
     if (!test) return true
     const { text, starts } = this.table
     return test(text, starts[rank]!, starts[rank + 1]! - 1)
-  }
-
-  private spell(): PathTable {
-    const starts = new Int32Array(this.files.length + 1)
-    const paths = this.files.map(({ folder, name }, rank) => {
-      const path = folder.path.slice(this.skip) + name
-      starts[rank + 1] = starts[rank]! + path.length + 1
-      return path
-    })
-    const text = paths.join('\0')
-    return { id: ++lastTableId, text, starts, isAscii: isAscii(text) }
   }
 }

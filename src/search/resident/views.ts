@@ -5,7 +5,7 @@ import { SLASH } from '../select/glob.js'
 import type { GlobState } from '../select/glob-set.js'
 import { compileGlobList, selectsFiles } from '../select/rules.js'
 import type { FileNode } from './nodes.js'
-import { Selector } from './selector.js'
+import type { Selector } from './selector.js'
 import type { Tree } from './tree.js'
 import { type PathTest, View } from './view.js'
 
@@ -55,13 +55,13 @@ function globTest(atTarget: GlobState): PathTest {
 
 /** Finds or makes the view for each query. */
 export class Views {
-  private readonly selector: Selector
   /** The one used last is last. */
   private readonly kept = new Map<string, View>()
 
-  constructor(private readonly tree: Tree) {
-    this.selector = new Selector(tree)
-  }
+  constructor(
+    private readonly tree: Tree,
+    private readonly selector: Selector,
+  ) {}
 
   /**
    * Undefined if the tree does not lead to the target. The globs that select files differ from query to query, so they

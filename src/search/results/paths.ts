@@ -1,4 +1,4 @@
-import { type BytePath, fromBytePath } from '../select/byte-path.js'
+import { type BytePath, fromBytePath, isAscii } from '../select/byte-path.js'
 import { oldestFirst } from '../select/order.js'
 import type { Batch } from './batch.js'
 
@@ -51,6 +51,15 @@ export interface PathTable {
   text: BytePath
   starts: Int32Array
   isAscii: boolean
+}
+
+let lastTableId = 0
+
+export function tableOf(paths: BytePath[]): PathTable {
+  const starts = new Int32Array(paths.length + 1)
+  for (let row = 0; row < paths.length; row++) starts[row + 1] = starts[row]! + paths[row]!.length + 1
+  const text = paths.join('\0')
+  return { id: ++lastTableId, text, starts, isAscii: isAscii(text) }
 }
 
 export function pageOfTable({ text, starts, isAscii }: PathTable, rows: Uint32Array, page: Page): string[] {

@@ -37,15 +37,15 @@ export class GlobState {
   constructor(
     private readonly set: GlobSet,
     readonly nodes: Node[],
-    private readonly fileVerdict: Verdict,
+    readonly fileVerdict: Verdict,
     private readonly folderVerdict: Verdict,
   ) {
     this.dead = nodes.length === 0
   }
 
-  after(text: BytePath): GlobState {
+  after(text: BytePath, from = 0, to = text.length): GlobState {
     let state: GlobState = this
-    for (let i = 0; i < text.length; i++) {
+    for (let i = from; i < to; i++) {
       const byte = text.charCodeAt(i)
       state = state.next[byte] ?? this.set.step(state, byte)
     }

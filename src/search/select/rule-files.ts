@@ -85,6 +85,19 @@ export function* readScope(folder: BytePath, cwd: BytePath): Reading<IgnoreScope
   return scope
 }
 
+/**
+ * The same for `find`, to which `.gitignore` counts even outside a repository, as with `rg --no-require-git`. If none
+ * holds `folder`, the whole filesystem is taken for one, and `isAssumed` says that those further down are no boundary.
+ */
+export function* readFindScope(folder: BytePath, cwd: BytePath): Reading<{ scope: IgnoreScope; isAssumed: boolean }> {
+  const folders = foldersDownTo(folder)
+  const chain: FolderRules[] = []
+  for (const { path } of folders) chain.push(yield* readFolderRules(path, cwd))
+  const isAssumed = !chain.some((rules) => rules.isRepository)
+  if (isAssumed) chain[0]!.isRepository = true
+  return { scope: folders.reduce((outer, { name }, i) => outer.enter(name, chain[i]), IgnoreScope.EMPTY), isAssumed }
+}
+
 /** Git's global ignore file, found as ripgrep finds it: by the first `excludesFile` line in any section. */
 export function* readGlobalRules({ home, configHome }: GitHome, cwd: BytePath): Reading<GlobState | undefined> {
   const config = configHome || (home && `${home}/.config`)

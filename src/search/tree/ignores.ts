@@ -1,14 +1,15 @@
 import type { BytePath } from '../select/byte-path.js'
 import {
   type Found,
-  foldersDownTo,
   type GitHome,
   isRuleName,
   type Reading,
+  readFindScope,
   readFolderRules,
   readGlobalRules,
+  readScope,
 } from '../select/rule-files.js'
-import { type FolderRules, IgnoreScope } from '../select/scope.js'
+import type { FolderRules, IgnoreScope } from '../select/scope.js'
 import type { Tree, TreeEntry } from './tree.js'
 
 /** Reads the ignore files that bear on one walk. Folders are absolute and end in `/`. */
@@ -24,11 +25,10 @@ export class Ignores {
 
   /** The scope of the folder where the walk starts. `spelled` is that folder as globs see it. */
   async at(folder: BytePath, spelled: BytePath, requireGit: boolean): Promise<IgnoreScope> {
-    const folders = foldersDownTo(folder)
-    const chain = await Promise.all(folders.map(({ path }) => this.read(readFolderRules(path, this.root))))
-    this.assumesRepository = !requireGit && !chain.some((rules) => rules.isRepository)
-    if (this.assumesRepository) chain[0]!.isRepository = true
-    const scope = folders.reduce((outer, { name }, i) => outer.enter(name, chain[i]), IgnoreScope.EMPTY)
+    const { scope, isAssumed } = requireGit
+      ? { scope: await this.read(readScope(folder, this.root)), isAssumed: false }
+      : await this.read(readFindScope(folder, this.root))
+    this.assumesRepository = isAssumed
     const global = this.gitHome && (await this.read(readGlobalRules(this.gitHome, this.root)))
     return scope.withGlobal(global?.after(spelled))
   }

@@ -24,9 +24,10 @@ export class TreeListing implements Listing {
     return this.queries.run(checked.signal, (signal) => this.walk(checked, signal))
   }
 
-  async ls(query: LsQuery = {}): Promise<LsResult> {
+  /** `known` are the folder's entries, if the caller has them. */
+  async ls(query: LsQuery = {}, known?: TreeEntry[]): Promise<LsResult> {
     const checked = checkLs(query, this.boundary)
-    return this.queries.run(checked.signal, () => this.list(checked))
+    return this.queries.run(checked.signal, () => this.list(checked, known))
   }
 
   async close(): Promise<void> {
@@ -53,11 +54,13 @@ export class TreeListing implements Listing {
     return { paths, total, ...walk.notes(total) }
   }
 
-  private async list(query: CheckedQuery): Promise<LsResult> {
+  private async list(query: CheckedQuery, known: TreeEntry[] | undefined): Promise<LsResult> {
     const { base, start } = await this.locateFolder(query.path)
-    const entries = await this.tree.list(base).catch((error) => {
-      throw new SearchError('UNAVAILABLE', `Cannot read directory: ${errorMessage(error)}`, { cause: error })
-    })
+    const entries =
+      known ??
+      (await this.tree.list(base).catch((error) => {
+        throw new SearchError('UNAVAILABLE', `Cannot read directory: ${errorMessage(error)}`, { cause: error })
+      }))
     const followed = await Promise.all(entries.map((entry) => this.follow(base, entry)))
     return lsPage(followed.flat(), start.real, query)
   }

@@ -1,8 +1,6 @@
 // DSH has no `find` or `ls`, so these two are opt-in: each costs schema bytes in every request.
-import type { Context } from '@deepseek-ai/cordis'
-import type { ToolDefinition, ToolExecution } from '@deepseek-ai/dsh-tools'
+import type { ToolDefinition } from '@deepseek-ai/dsh-tools'
 import type { Feature } from '../../../base/features.js'
-import type { Workspace } from '../../../search/index.js'
 import { findTool } from '../../../tools/find.js'
 import { lsTool } from '../../../tools/ls.js'
 import { isLocal, workingDirectory } from '../compat.js'
@@ -20,13 +18,10 @@ const TOOLS = [
   { create: lsTool, description: 'List a folder, with dotfiles.' },
 ]
 
-async function open(ctx: Context, { agent, signal }: ToolExecution): Promise<Workspace> {
-  if (!isLocal(ctx, agent)) throw new Error('The files are not on this machine. Use glob or the shell instead.')
-  const { openWorkspace } = await import('../../../search/index.js')
-  return openWorkspace({ root: await workingDirectory(ctx, agent, signal), index: false, allowOutsideRoot: true })
-}
-
-function define({ ctx, runtime }: DshHost, { create, description }: (typeof TOOLS)[number]): ToolDefinition {
+function define(
+  { ctx, runtime, workspaces }: DshHost,
+  { create, description }: (typeof TOOLS)[number],
+): ToolDefinition {
   // This one is only read for its schema: each call has a tool of its own, on its agent's working folder.
   const declared = create(() => Promise.reject())
   const types = Object.entries(declared.inputSchema.properties).map(([name, { type }]) => [name, { type }])
@@ -35,12 +30,10 @@ function define({ ctx, runtime }: DshHost, { create, description }: (typeof TOOL
     ...toDefinition({ ...declared, description, inputSchema }),
     isConcurrencySafe: () => true,
     async execute(args, exec) {
-      const workspace = await open(ctx, exec)
-      try {
-        return await toDefinition(create(workspace, { runtime })).execute(args, exec)
-      } finally {
-        await workspace.close()
-      }
+      if (!isLocal(ctx, exec.agent))
+        throw new Error('The files are not on this machine. Use glob or the shell instead.')
+      const root = await workingDirectory(ctx, exec.agent, exec.signal)
+      return workspaces.use(root, (workspace) => toDefinition(create(workspace, { runtime })).execute(args, exec))
     },
   }
 }
