@@ -96,7 +96,7 @@ export class Contents {
     const { offset, transcoded } = scanner.readText(read, { size: file.size }, (text, start, end) => {
       if (file.textLength > 2 * MAX_FILE_BYTES) throw new Error('The file keeps growing.')
       const block = text.subarray(start, end)
-      grams.add(block, file.textLength, line, this.filesToCome)
+      grams.add(block, scanner.gramsOf(start, end), file.textLength, line, this.filesToCome)
       if (!cache.hasRoomFor(end - start)) {
         cache.release(file)
         file.cachedAt = NONE

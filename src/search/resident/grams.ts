@@ -1,12 +1,11 @@
 // The index: for each block of text, a bitmap of the 4-byte sequences in it, with A-Z lowered. A block that lacks one
 // of a literal's sequences cannot hold the literal. A set bit proves nothing, so candidates are always searched.
 import type { Required } from '../pattern/program.js'
+import { GRAM_HASH_BITS as HASH_BITS, hashOfGram } from '../scan/kernel.js'
 
 /** The columns of the block table. `start` counts from the start of the file's text. */
 export const Block = { bitsAt: 0, words: 1, start: 2, firstLine: 3, columns: 4 } as const
 
-const HASH_BITS = 18
-const MULTIPLIER = 0x9e3779b1 | 0
 /** With this many bits for each distinct sequence, a third of a bitmap is set. */
 const BITS_PER_GRAM = 2.5
 /** Of the text, for bitmaps and rows together. Long blocks need less, and what they save goes to short ones. */
@@ -19,8 +18,6 @@ const MIN_GARBAGE_WORDS = 1 << 16
 /** They match `s` and `k` without case, which `Required` leaves to the index. */
 const FOLD_TO_ASCII = [Buffer.from('\u017f'), Buffer.from('\u212a')]
 
-const lower = (byte: number): number => ((byte - 65) >>> 0 < 26 ? byte | 32 : byte)
-const hashOf = (gram: number): number => Math.imul(gram, MULTIPLIER) >>> (32 - HASH_BITS)
 const bitOf = (hash: number, words: number): number => Math.imul(hash, words) >>> (HASH_BITS - 5)
 
 export interface Indexed {
@@ -46,12 +43,8 @@ export class GramIndex {
   private saved = 0
   private candidates: Int32Array = new Int32Array()
   private hits: Int32Array = new Int32Array()
-  private readonly lowered = Uint8Array.from({ length: 256 }, (_, byte) => lower(byte))
-  /** A bit for each hash, which is small enough for the processor's first cache. */
-  private readonly seen = new Int32Array(1 << (HASH_BITS - 5))
   /** How many of a sample of the blocks have had each hash. */
   private readonly frequency = new Uint32Array(1 << HASH_BITS)
-  private readonly distinct = new Int32Array(1 << HASH_BITS)
 
   get bytes(): number {
     return this.usedWords * 4 + this.blocks * ROW_BYTES
@@ -62,9 +55,12 @@ export class GramIndex {
     this.bits = grown(this.bits, Math.ceil(Math.min(this.usedWords * 4 + textBytes * MAX_SHARE, maxBytes) / 4))
   }
 
-  /** Adds `text`, which is whole lines, as the next block. It shares what has been saved with `others` yet to come. */
-  add(text: Buffer, start: number, firstLine: number, others: number): void {
-    const count = this.collect(text)
+  /**
+   * Adds `text`, which is whole lines with these distinct `hashes`, as the next block. It shares what has been saved
+   * with `others` yet to come.
+   */
+  add(text: Buffer, hashes: Int32Array, start: number, firstLine: number, others: number): void {
+    const count = hashes.length
     const opaque = FOLD_TO_ASCII.some((letter) => text.includes(letter))
     const share = text.length * MAX_SHARE - ROW_BYTES
     const budget = Math.floor((share + this.saved / (others + 1)) / 4)
@@ -78,13 +74,13 @@ export class GramIndex {
     this.bits = grown(this.bits, this.usedWords)
     this.table = grown(this.table, (this.blocks + 1) * Block.columns)
     this.table.set([at, words, start, firstLine], this.blocks++ * Block.columns)
-    const { bits, distinct, frequency } = this
+    const { bits, frequency } = this
     bits.fill(opaque ? -1 : 0, at, at + words)
     for (let i = 0; i < count; i++) {
-      const bit = bitOf(distinct[i]!, words)
+      const bit = bitOf(hashes[i]!, words)
       bits[at + (bit >>> 5)]! |= 1 << bit
     }
-    if (this.blocks % SAMPLE_EVERY === 0) for (let i = 0; i < count; i++) frequency[distinct[i]!]!++
+    if (this.blocks % SAMPLE_EVERY === 0) for (let i = 0; i < count; i++) frequency[hashes[i]!]!++
   }
 
   release({ firstBlock, blockCount }: Indexed): void {
@@ -127,25 +123,6 @@ export class GramIndex {
     return flags
   }
 
-  /** Puts the distinct hashes of the text in `distinct`, and returns how many there are. */
-  private collect(text: Buffer): number {
-    const { lowered, seen, distinct } = this
-    // Bundling turns the constants into variables, which this loop would load for every byte.
-    const multiplier = MULTIPLIER | 0
-    const shift = 32 - HASH_BITS
-    seen.fill(0)
-    let count = 0
-    for (let i = 0, gram = 0, end = text.length; i < end; i++) {
-      gram = (gram << 8) | lowered[text[i]!]!
-      const hash = Math.imul(gram, multiplier) >>> shift
-      const word = seen[hash >>> 5]!
-      if (((word >>> hash) & 1) !== 0) continue
-      seen[hash >>> 5] = word | (1 << hash)
-      distinct[count++] = hash
-    }
-    return count
-  }
-
   /** Overwrites `blocks`, and returns the part of it that is left. */
   private narrow(blocks: Int32Array, required: Required): Int32Array {
     if (required.kind === 'any' || blocks.length === 0) return blocks
@@ -164,7 +141,7 @@ export class GramIndex {
   /** The rarest first, which leaves the fewest blocks for the others. */
   private probesFor(literal: Uint8Array): number[] {
     const view = new DataView(literal.buffer, literal.byteOffset, literal.length)
-    const hashes = new Set(Array.from({ length: literal.length - 3 }, (_, at) => hashOf(view.getInt32(at))))
+    const hashes = new Set(Array.from({ length: literal.length - 3 }, (_, at) => hashOfGram(view.getInt32(at, true))))
     return [...hashes].sort((a, b) => this.frequency[a]! - this.frequency[b]!).slice(0, MAX_PROBES)
   }
 

@@ -13,12 +13,20 @@ export const Address = {
   needles: 2048,
   /** The DFA. A state is the address of its row, which holds next states. */
   table: 0x10000,
+  /** `listGrams` works where the DFA would be: a bit for each hash, then the list. */
+  gramBits: 0x10000,
+  grams: 0x20000,
   /** An entry from here up stops a run. Read as rows, these addresses lead only to themselves. */
   stop: 0x200000,
   text: 0x210000,
 } as const
 
 export const LANE_COUNT = 4
+
+export const GRAM_HASH_BITS = 18
+/** The hash of four bytes, read as a little-endian number. Setting one bit in each makes A-Z the same as a-z. */
+export const hashOfGram = (gram: number): number => Math.imul(gram | 0x20202020, 0x9e3779b1) >>> (32 - GRAM_HASH_BITS)
+
 /** Bytes past the end of the text that a kernel may load, and where the scanner may put a last line feed. */
 export const TEXT_PADDING = 256
 
@@ -42,6 +50,9 @@ export interface Kernel {
   countLines(from: number, to: number): number
   /** Valid until the next call. Undefined if this kernel would find these needles no faster than the DFA does. */
   prepareSearch(needles: Needle[]): NeedleSearch | undefined
+
+  /** Lists the distinct hashes of the range's 4-grams at `Address.grams`, and returns how many. It voids the DFA. */
+  listGrams(from: number, to: number): number
 
   /** Runs the DFA up to `to`, or up to the byte whose entry is a stop, and returns that position. */
   run(state: number, from: number, to: number): number

@@ -1,5 +1,5 @@
 import { LINE_FEED, type Needle } from '../pattern/program.js'
-import { Address, type Kernel, type NeedleSearch, TEXT_PADDING } from './kernel.js'
+import { Address, hashOfGram, type Kernel, type NeedleSearch, TEXT_PADDING } from './kernel.js'
 
 /** The kernel in plain JavaScript, for where WebAssembly cannot run. */
 export class PlainKernel implements Kernel {
@@ -41,6 +41,19 @@ export class PlainKernel implements Kernel {
     if (!needle || others.length > 0 || needle.masks.some((mask) => mask !== 0)) return undefined
     const bytes = Buffer.from(needle.bytes)
     return (from, to) => this.text.subarray(0, to).indexOf(bytes, from)
+  }
+
+  listGrams(from: number, to: number): number {
+    const seen = this.words.subarray(Address.gramBits >> 2, Address.grams >> 2).fill(0)
+    const grams = this.words.subarray(Address.grams >> 2)
+    let count = 0
+    for (let at = from; at + 4 <= to; at++) {
+      const hash = hashOfGram(this.text.readInt32LE(at))
+      if ((seen[hash >>> 5]! >>> hash) & 1) continue
+      seen[hash >>> 5]! |= 1 << hash
+      grams[count++] = hash
+    }
+    return count
   }
 
   run(first: number, from: number, to: number): number {

@@ -6,6 +6,8 @@ const LANES: usize = 0
 const NIBBLES: usize = 64
 const CLASSES: usize = 1024
 const NEEDLES: usize = 2048
+const GRAM_BITS: usize = 0x10000
+const GRAMS: usize = 0x20000
 const STOP: i32 = 0x200000
 const TEXT: usize = 0x210000
 
@@ -130,6 +132,44 @@ export function findAny(count: i32, from: i32, to: i32): i32 {
     }
   }
   return -1
+}
+
+const GRAM_BITS_SIZE = 1 << 15
+
+// @ts-ignore: decorator
+@inline function markGram(at: i32): void {
+  const hash = ((load<u32>(at, TEXT) | 0x20202020) * 0x9e3779b1) >> 14
+  const word = (hash >> 5) << 2
+  store<u32>(word, load<u32>(word, GRAM_BITS) | (1 << hash), GRAM_BITS)
+}
+
+/** Marks first and lists afterwards, because a branch on whether a hash is new would be mispredicted all the time. */
+export function listGrams(from: i32, to: i32): i32 {
+  memory.fill(GRAM_BITS, 0, GRAM_BITS_SIZE)
+  let at = from
+  for (; at + 7 <= to; at += 4) {
+    markGram(at)
+    markGram(at + 1)
+    markGram(at + 2)
+    markGram(at + 3)
+  }
+  for (; at + 4 <= to; at++) markGram(at)
+  let end = 0
+  for (let offset = 0; offset < GRAM_BITS_SIZE; offset += 8) {
+    let bits = load<u64>(offset, GRAM_BITS)
+    const first = offset << 3
+    const next = end + (<i32>popcnt(bits) << 2)
+    // The first few are written whether or not they exist, for the same reason. What is too much is overwritten.
+    store<i32>(end, first + <i32>ctz(bits), GRAMS)
+    bits &= bits - 1
+    store<i32>(end, first + <i32>ctz(bits), GRAMS + 4)
+    bits &= bits - 1
+    store<i32>(end, first + <i32>ctz(bits), GRAMS + 8)
+    bits &= bits - 1
+    for (end += 12; bits; bits &= bits - 1, end += 4) store<i32>(end, first + <i32>ctz(bits), GRAMS)
+    end = next
+  }
+  return end >> 2
 }
 
 // @ts-ignore: decorator

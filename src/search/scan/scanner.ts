@@ -1,6 +1,6 @@
 import { SearchError } from '../errors.js'
 import { LINE_FEED, type Program } from '../pattern/program.js'
-import type { Kernel } from './kernel.js'
+import { Address, type Kernel } from './kernel.js'
 import { LineFinder } from './line-finder.js'
 import { type Context, LineReporter, type LineSink } from './line-reporter.js'
 import { MultilineFinder } from './multiline-finder.js'
@@ -128,6 +128,13 @@ export class Scanner {
   /** The line feeds in a range of the buffer. */
   countLines(start: number, end: number): number {
     return this.kernel.countLines(start, end)
+  }
+
+  /** The distinct hashes of the 4-grams in a range of the buffer, valid until the next call. It ends the query. */
+  gramsOf(start: number, end: number): Int32Array {
+    this.finder = undefined
+    const first = Address.grams >> 2
+    return this.kernel.words.subarray(first, first + this.kernel.listGrams(start, end))
   }
 
   private scanLines(start: number, textEnd: number, reporter: LineReporter | undefined): number {

@@ -4,7 +4,8 @@ import type { Needle } from '../pattern/program.js'
 import { Address, type Kernel, type NeedleSearch, TEXT_PADDING } from './kernel.js'
 import { writeNeedles } from './needles.js'
 
-interface Exports extends Pick<Required<Kernel>, 'indexOf' | 'lineStart' | 'countLines' | 'run' | 'runLanes'> {
+interface Exports
+  extends Pick<Required<Kernel>, 'indexOf' | 'lineStart' | 'countLines' | 'listGrams' | 'run' | 'runLanes'> {
   memory: WebAssembly.Memory
   hasNul(from: number, to: number): number
   findOne(from: number, to: number): number
@@ -21,6 +22,7 @@ export class WasmKernel implements Kernel {
   readonly indexOf: Exports['indexOf']
   readonly lineStart: Exports['lineStart']
   readonly countLines: Exports['countLines']
+  readonly listGrams: Exports['listGrams']
   readonly run: Exports['run']
   readonly runLanes: Exports['runLanes']
   private readonly exports: Exports
@@ -31,6 +33,7 @@ export class WasmKernel implements Kernel {
     this.indexOf = this.exports.indexOf
     this.lineStart = this.exports.lineStart
     this.countLines = this.exports.countLines
+    this.listGrams = this.exports.listGrams
     this.run = this.exports.run
     this.runLanes = this.exports.runLanes
     this.reserve(0)
