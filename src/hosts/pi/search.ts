@@ -48,6 +48,8 @@ export function mountSearch(host: PiHost, workspaces: WorkspaceRegistry): void {
       const stock = piPackage[tool.stock](ctx.cwd)
       pi.registerTool({ ...stock, defaultActive: false, execute: onOurEngine(host, workspaces, tool.create, stock) })
     }
+    // Opening starts the threads and, in a repository, the index. A search reports any fault.
+    if (wanted) workspaces.use(ctx.cwd, async () => {}).catch(() => {})
     const added = tools.map(({ name }) => name).filter((name) => !active.includes(name) && belongs(ctx, name, wanted))
     if (added.length > 0) pi.setActiveTools([...active, ...added])
     for (const name of added) ownTools.add(name)

@@ -25,6 +25,9 @@ import { Lifetime } from './lifetime.js'
 import { joinScanPool, type ScanPool } from './scan-pool.js'
 import { realRoot } from './target.js'
 
+/** A query that comes sooner than this after opening has the cores to itself, and the index waits until it is over. */
+const WARM_UP_AFTER_MS = 200
+
 /** A folder on this machine, searched by worker threads. */
 export class LocalWorkspace implements Workspace {
   readonly root: string
@@ -34,6 +37,7 @@ export class LocalWorkspace implements Workspace {
   private readonly resident: Resident
   private readonly engine: Engine
   private readonly running = new Set<Lifetime>()
+  private readonly warmUp: NodeJS.Timeout
   private closing: Promise<unknown> | undefined
 
   constructor(options: LocalOptions) {
@@ -45,6 +49,7 @@ export class LocalWorkspace implements Workspace {
     this.scans = joinScanPool()
     this.resident = new Resident(this.boundary, real, options, this.scans.pool)
     this.engine = new Engine(this.boundary, this.scans.pool, this.resident)
+    this.warmUp = setTimeout(() => this.resident.startIfRepository(real), WARM_UP_AFTER_MS).unref()
   }
 
   async grep(query: GrepQuery): Promise<GrepResult> {
@@ -106,6 +111,7 @@ export class LocalWorkspace implements Workspace {
   }
 
   async close(): Promise<void> {
+    clearTimeout(this.warmUp)
     for (const lifetime of this.running) lifetime.abort('The workspace was closed during the search.')
     this.closing ??= Promise.all([this.listing.close(), this.resident.close(), this.scans.leave()])
     await this.closing
@@ -115,11 +121,12 @@ export class LocalWorkspace implements Workspace {
     if (this.closing) throw new SearchError('UNAVAILABLE', 'The workspace is closed. Open it again to search.')
     const lifetime = new Lifetime(signal)
     lifetime.throwIfAborted()
+    clearTimeout(this.warmUp)
     this.running.add(lifetime)
     return lifetime
   }
 
-  /** Indexing starts after the first search, so as not to slow it down. */
+  /** Unless it has begun, indexing starts after the first search, so as not to slow it down. */
   private end(lifetime: Lifetime): void {
     lifetime.end()
     this.running.delete(lifetime)

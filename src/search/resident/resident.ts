@@ -1,10 +1,13 @@
+import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
+import { systemPath } from '../local/disk.js'
 import type { Grep, Job, Place, Task } from '../local/job.js'
 import { isLocalDisk } from '../local/mounts.js'
 import { realRoot, resolveTarget } from '../local/target.js'
 import type { Batch } from '../results/batch.js'
 import { type PathTable, pageOfTable } from '../results/paths.js'
 import type { BytePath } from '../select/byte-path.js'
+import { foldersDownTo } from '../select/rule-files.js'
 import type { Pool } from '../threads/pool.js'
 import { Thread } from '../threads/thread.js'
 import type { Boundary } from '../tree/place.js'
@@ -92,6 +95,13 @@ export class Resident {
     const thread = new Thread<Request>('keeper', options)
     this.running = { root: place.root, thread, report, tables: {} }
     thread.callInBackground({ kind: 'build' }).catch(() => thread.close())
+  }
+
+  /** The same, but only in a repository. Any other folder may be anything, and waits for its first search. */
+  startIfRepository(root: BytePath): void {
+    const holdsOne = ({ path }: { path: BytePath }) =>
+      ['.git', '.jj'].some((name) => existsSync(systemPath(path + name)))
+    if (!this.offBecause && foldersDownTo(root).some(holdsOne)) this.start()
   }
 
   /** Resolves when the index has caught up with the tree, or cannot be had. */
