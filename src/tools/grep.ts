@@ -1,5 +1,6 @@
 import type { Match } from '../search/index.js'
 import { countArgument, flagArgument, patternArgument, textArgument } from './files/arguments.js'
+import { enclosingHint } from './files/enclosing.js'
 import { MAX_SHOWN, needsMap, present } from './files/output.js'
 import type { WorkspaceSource } from './files/search-tool.js'
 import {
@@ -66,7 +67,7 @@ const GREP: SearchToolDefinition = {
       limit: { type: 'number', description: `Maximum number of matches to return (default: ${DEFAULT_LIMIT})` },
     },
   },
-  async search(args, { workspace, path, signal, shown }) {
+  async search(args, { workspace, path, signal, shown, enclosing }) {
     const limit = countArgument(args, 'limit', DEFAULT_LIMIT, 1)
     const glob = textArgument(args, 'glob')
     const query = {
@@ -87,8 +88,10 @@ const GREP: SearchToolDefinition = {
     const wording = { noun: 'matches', limitKey: 'matchLimitReached', advice: ', or refine pattern' }
     const { matches, total, files = [] } = result
     const output = present({ ...render(matches, shown), empty: 'No matches found', limit, total, wording })
-    if (!needsMap(total, limit, DEFAULT_LIMIT))
-      return { ...output, hints: grepHints(result, output.details?.truncation ? 0 : matches.length, HINT_WORDING) }
+    if (!needsMap(total, limit, DEFAULT_LIMIT)) {
+      const hints = grepHints(result, output.details?.truncation ? 0 : matches.length, HINT_WORDING)
+      return { ...output, hints: enclosing ? [...(await enclosingHint(workspace, result, signal)), ...hints] : hints }
+    }
 
     const map = grepMap(await surveyHits(workspace, query, files), files, limit, (number, text) => `${number}: ${text}`)
     const context = query.context > 0 ? ' Context is left out.' : ''

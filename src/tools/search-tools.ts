@@ -13,10 +13,13 @@ export interface ToolDefinition {
   execute(args?: Record<string, unknown>, call?: ToolCall): Promise<ToolResult>
 }
 
-/** `grep`, `find` and `ls` over one workspace. They need nothing from the harness: Winnow keeps its own folders. */
-export function createSearchTools(workspace: WorkspaceSource): ToolDefinition[] {
+/**
+ * `grep`, `find` and `ls` over one workspace. They need nothing from the harness: Winnow keeps its own folders. With
+ * `enclosing`, a grep with few hits names the function or class around each.
+ */
+export function createSearchTools(workspace: WorkspaceSource, { enclosing = false } = {}): ToolDefinition[] {
   return [grepTool, findTool, lsTool].map((create) => {
-    const { name, description, inputSchema, run } = create(workspace)
+    const { name, description, inputSchema, run } = create(workspace, { enclosing })
     return { name, description, inputSchema, execute: (args, call) => run(args ?? {}, call ?? {}) }
   })
 }

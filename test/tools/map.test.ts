@@ -1,7 +1,7 @@
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base'
 import { afterAll, describe, expect, it } from 'vitest'
 import { createSearchTools, openWorkspace } from '../../src/index.js'
-import { definitionIn } from '../../src/tools/map/definitions.js'
+import { definitionIn } from '../../src/tools/files/definitions.js'
 import { Role, roleOf } from '../../src/tools/map/roles.js'
 import { tempDir } from '../support/files.js'
 

@@ -17,6 +17,8 @@ export type WorkspaceSource = Workspace | ((call: ToolCall) => Workspace | Promi
 export interface SearchToolOptions {
   /** With one, each call is counted in the ledger. */
   runtime?: Runtime
+  /** Whether a grep with few hits names the definition around each. By default, the runtime's `search.enclosing`. */
+  enclosing?: boolean
 }
 
 /** What one call searches. */
@@ -25,6 +27,7 @@ export interface Scope {
   /** For the query: from the root if it lies there, else absolute. Empty for the root. */
   path: string
   signal: AbortSignal | undefined
+  enclosing: boolean
   /** A result's path as Pi prints it: from `path`, or the bare name if that is a file. */
   shown(path: string): string
 }
@@ -76,14 +79,20 @@ function inPiWords(error: unknown, absolute: string): unknown {
 export function searchTool(
   { feature, search, ...tool }: SearchToolDefinition,
   source: WorkspaceSource,
-  { runtime }: SearchToolOptions,
+  { runtime, enclosing }: SearchToolOptions,
 ): Tool {
   return {
     ...tool,
     async run(args, call) {
       const workspace = typeof source === 'function' ? await source(call) : source
       const { absolute, path } = locate(workspace, textArgument(args, 'path') ?? '')
-      const scope = { workspace, path, signal: call.signal, shown: shownFrom(path) }
+      const scope = {
+        workspace,
+        path,
+        signal: call.signal,
+        shown: shownFrom(path),
+        enclosing: enclosing ?? runtime?.settings().search.enclosing ?? false,
+      }
       const {
         hints = [],
         page,

@@ -1,6 +1,6 @@
 // Picks the hits that are most worth showing, from any number of them, in memory that grows only with the files.
 import { compilePattern, type Match, matchSpans, type PatternOptions, type Span } from '../../search/index.js'
-import { definitionIn } from './definitions.js'
+import { definitionIn } from '../files/definitions.js'
 import { commonFolder } from './folders.js'
 import { Role, roleOf } from './roles.js'
 

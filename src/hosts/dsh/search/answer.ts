@@ -12,6 +12,8 @@ export interface SearchCall {
   signal: AbortSignal
   /** A program receives the value itself and expects all of it. */
   forProgram: boolean
+  /** The setting `search.enclosing`. */
+  enclosing: boolean
 }
 
 /**

@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer'
 import * as stock from '@deepseek-ai/dsh-tool-fs-search'
 import type { ToolDefinition } from '@deepseek-ai/dsh-tools'
 import type { GrepResult, Match } from '../../../search/index.js'
+import { enclosingHint } from '../../../tools/files/enclosing.js'
 import { BestHits } from '../../../tools/map/best-hits.js'
 import { grepMap } from '../../../tools/map/render.js'
 import { grepHints } from '../../../tools/search-hints.js'
@@ -121,6 +122,8 @@ export async function grep(args: stock.GrepInput, call: SearchCall): Promise<Ans
       'SEARCH_FAILED',
     )
   }
+  if (call.enclosing && !call.forProgram)
+    hints.unshift(...(await enclosingHint(workspace, { matches: page, total }, signal)))
   if (total <= size) return { value: { matches: page }, hints }
 
   const files = summary.files!.map(({ path, count }) => ({

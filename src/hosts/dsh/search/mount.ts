@@ -1,5 +1,6 @@
 // The host's `grep` and `glob` stay registered, so their schemas, guidance, cards and restrictions are its own. Winnow
 // answers their calls before they reach ripgrep, and `next()` is always the way back to it.
+import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { PostToolDecision, ToolExecution, ToolExecutionResult } from '@deepseek-ai/dsh-tools'
 import { estimateTokens } from '../../../tokens/estimate.js'
 import { isLocal, saveSpill, textOf, workingDirectory } from '../compat.js'
@@ -19,8 +20,9 @@ async function answer({ ctx, runtime, workspaces }: DshHost, exec: ToolExecution
   const search = tool && runtime.enabled('search') && isLocal(ctx, exec.agent) && parseRequest(tool, exec.arguments)
   if (!search) return undefined
   const root = await workingDirectory(ctx, exec.agent, exec.signal)
+  const { enclosing } = runtime.settings().search
   return workspaces.use(root, (workspace) =>
-    search({ workspace, tool, signal: exec.signal, forProgram: exec.parent !== undefined }),
+    search({ workspace, tool, signal: exec.signal, forProgram: exec.parent !== undefined, enclosing }),
   )
 }
 
@@ -64,9 +66,18 @@ async function complete(
   }
 }
 
+/** Opens an agent's working folder ahead of its first search. Nothing waits for that, and a search reports any fault. */
+function warmUp({ ctx, runtime, workspaces }: DshHost, agent: Agent): void {
+  if (!runtime.enabled('search') || !isLocal(ctx, agent)) return
+  const root = agent.session.header.cwd ?? process.cwd()
+  workspaces.use(root, async () => {}).catch(() => {})
+}
+
 export function mount(host: DshHost): void {
   const { ctx, runtime } = host
   const answered = new WeakMap<object, Answer>()
+
+  ctx.on('agent/created', ({ agent }) => warmUp(host, agent))
 
   ctx.on('tools/execute', async (exec, next) => {
     if (!isSearchTool(exec.name)) return next()
