@@ -26,7 +26,7 @@ const SHAPES = [
   // `name(a): T {` in a class, but not a call that takes a function.
   String.raw`^\s*${NO_STATEMENT}${MODIFIERS}(?:[gs]et\s+)?${NAME}(?:<[^>]*>)?\((?![^)]*\bfunc(?:tion)?\b)[^()'"]*\)(?::[^=;]+)?\s*\{\s*$`,
   // `static int name(…` in C, Java or C#. A prototype ends in a semicolon.
-  String.raw`^(?:\s+(?=(?:public|private|protected|internal|static|override|async|void)\b)|(?=\w))${NO_STATEMENT}(?:[\w:<>,.?[\]]+[\s*&]+){1,6}(?:\w+::)*${NAME}\([^;]*(?:[{,(]|\)(?:\s*const)?)\s*$`,
+  String.raw`^(?:\s+(?=(?:public|private|protected|internal|static|override|async|void)\b)|(?=\w))${NO_STATEMENT}(?:[\w:<>,.?[\]]+[\s*&]+){1,6}(?:\w+::)*${NAME}\((?:[^;]*(?:[{,(]|\)(?:\s*const)?))?\s*$`,
 ].map((source) => new RegExp(source, 'du'))
 
 export function definitionIn(line: string): Definition | undefined {
