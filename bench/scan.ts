@@ -19,6 +19,7 @@ const PATTERNS = [
   String.raw`\bstate\b`,
   String.raw`function\s+\w+Handler`,
   '[A-Z]{3}[0-9]{4}[a-z]',
+  String.raw`\d{4}-\d{2}-\d{2}`,
   String.raw`\w{9}\s+\w{9}\s+\w{9}`,
   String.raw`\b[A-Z]{12}\b`,
   String.raw`^\s*$`,

@@ -9,3 +9,8 @@ export function byteFrequency(byte: number): number {
   // In text that is not English, a few lead bytes of UTF-8 make up a third or a half of everything.
   return byte >= 0xc0 ? 0.02 : 0.002
 }
+
+/** The same for a run of bytes. Neighbours are far from independent, so each after the first counts as commoner. */
+export function runFrequency(frequencies: number[]): number {
+  return frequencies.reduce((rate, frequency, i) => rate * frequency ** (i === 0 ? 1 : 0.6), 1)
+}

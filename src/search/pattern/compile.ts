@@ -40,7 +40,7 @@ export function compilePattern(options: PatternOptions): Program {
     const { tree, multiline } = treeOf(options)
     const automaton = buildAutomaton(tree)
     const literals = findLiterals(tree)
-    const prefilter = choosePrefilter(literals, automaton.looks !== 0)
+    const prefilter = choosePrefilter(tree, literals, automaton.looks !== 0)
     const required: Required = invert ? { kind: 'any' } : indexQuery(literals.condition)
     return { id, automaton, prefilter, required, minBytes: minBytes(tree), multiline, invert, text }
   })

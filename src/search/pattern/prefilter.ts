@@ -1,22 +1,30 @@
-import { byteFrequency } from './byte-frequency.js'
+import { byteFrequency, runFrequency } from './byte-frequency.js'
 import { type Condition, EITHER_CASE, type Literals, type Text, WIDE_FORM } from './literals.js'
 import { FOLDS_TO_ASCII } from './parse.js'
 import { MAX_NEEDLE_BYTES, MAX_NEEDLES, type Needle, type Prefilter } from './program.js'
+import { rarestShape } from './shape.js'
+import type { Tree } from './tree.js'
 
 /** With more hits than this per byte of text, running the DFA over everything is quicker than checking each hit. */
 const MAX_HIT_RATE = 1 / 150
-/** Searching for several needles is slower than for one by about the cost of this hit rate. */
+/** Searching for several needles, or for a shape, is slower than for one needle by about the cost of this hit rate. */
 const SEVERAL_NEEDLES_COST = 1 / 2000
 
-/** Picks the needles that are cheapest to search for. */
-export function choosePrefilter({ condition, whole }: Literals, hasLooks: boolean): Prefilter | undefined {
+/** Picks the needles, or else the shape, that is cheapest to search for. */
+export function choosePrefilter(tree: Tree, { condition, whole }: Literals, hasLooks: boolean): Prefilter | undefined {
   const texts = cheapest(condition)
-  if (!texts) return undefined
+  if (!texts) return shapeBelow(MAX_HIT_RATE, tree)
   const wide = wideForms(texts)
   const complete = texts.every((text) => text.length <= MAX_NEEDLE_BYTES) && wide.length === 0
   const exact = complete && !hasLooks && whole !== undefined && sameMembers(whole, texts)
-  if (!exact && cost(texts) > MAX_HIT_RATE) return undefined
-  return { needles: [...texts, ...wide].map(toNeedle), exact }
+  const byNeedles = { needles: [...texts, ...wide].map(toNeedle), exact }
+  if (exact) return byNeedles
+  return cost(texts) > MAX_HIT_RATE ? shapeBelow(MAX_HIT_RATE, tree) : (shapeBelow(cost(texts), tree) ?? byNeedles)
+}
+
+function shapeBelow(maxCost: number, tree: Tree): Prefilter | undefined {
+  const rarest = maxCost > SEVERAL_NEEDLES_COST ? rarestShape(tree) : undefined
+  return rarest && rarest.rate + SEVERAL_NEEDLES_COST < maxCost ? { shape: rarest.shape, exact: false } : undefined
 }
 
 function sameMembers(some: Text[], others: Text[]): boolean {
@@ -39,10 +47,8 @@ function cost(texts: Text[]): number {
   return texts.reduce((sum, text) => sum + hitRate(text), texts.length > 1 ? SEVERAL_NEEDLES_COST : 0)
 }
 
-/** Neighbouring bytes are far from independent, so each one after the first counts as commoner than it is. */
 function hitRate(text: Text): number {
-  const { bytes } = toNeedle(text)
-  return bytes.reduce((rate, byte, i) => rate * byteFrequency(byte) ** (i === 0 ? 1 : 0.6), 1)
+  return runFrequency(toNeedle(text).bytes.map(byteFrequency))
 }
 
 /** A needle stands for ASCII letters only, so a line with one of their wide forms has to be a candidate as well. */

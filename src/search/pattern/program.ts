@@ -3,7 +3,7 @@ export interface Program {
   /** Equal for equal patterns and options. A scanner keeps its warm DFA while this stays the same. */
   id: string
   automaton: Automaton
-  /** Absent when the pattern has no literal that is rare enough to pay for a search of its own. */
+  /** Absent when the pattern has nothing that is rare enough to pay for a search of its own. */
   prefilter?: Prefilter
   required: Required
   /** No line with fewer bytes can match. */
@@ -26,11 +26,20 @@ export interface Program {
 export type Required =
   { kind: 'any' } | { kind: 'literal'; bytes: Uint8Array } | { kind: 'and' | 'or'; parts: Required[] }
 
-/** Every matching line holds one of the needles. */
-export interface Prefilter {
-  needles: Needle[]
-  /** Whether the reverse holds too, so that a hit needs no second look. */
-  exact: boolean
+/** Every match holds one of the needles, or the shape. If the reverse is true too, it is `exact`, and a hit is a match. */
+export type Prefilter = { needles: Needle[]; exact: boolean } | { shape: Shape; exact: false }
+
+/** Up to `MAX_SHAPE_BYTES` neighbouring bytes, each from a set of its own, such as two capitals and a digit. */
+export interface Shape {
+  sets: NibbleSet[]
+  /** A character of several bytes may stand for one of them, so any byte above ASCII is a hit as well. */
+  wide: boolean
+}
+
+/** The bytes whose low four bits are among `lows` and whose high four are among `highs`. Each has a bit for a value. */
+export interface NibbleSet {
+  lows: number
+  highs: number
 }
 
 /** Matches where `text[i] | masks[i]` equals `bytes[i]` throughout. A mask of 0x20 ignores the case of a letter. */
@@ -41,6 +50,7 @@ export interface Needle {
 
 export const MAX_NEEDLES = 32
 export const MAX_NEEDLE_BYTES = 64
+export const MAX_SHAPE_BYTES = 8
 
 /** A Thompson NFA over bytes. Unless the program is `multiline`, no path through it consumes a line feed. */
 export interface Automaton {

@@ -1,4 +1,4 @@
-import type { Needle } from '../pattern/program.js'
+import type { Prefilter } from '../pattern/program.js'
 
 /** Byte addresses in a kernel's memory. `scan.as.ts` has the same numbers. */
 export const Address = {
@@ -30,7 +30,7 @@ export const hashOfGram = (gram: number): number => Math.imul(gram | 0x20202020,
 /** Bytes past the end of the text that a kernel may load, and where the scanner may put a last line feed. */
 export const TEXT_PADDING = 256
 
-/** A position inside the first occurrence in `[from, to)` of a needle, or -1. */
+/** A position inside the first occurrence in `[from, to)` of a needle or a shape, or -1. */
 export type NeedleSearch = (from: number, to: number) => number
 
 /** The scanner's inner loops and their memory. Positions are offsets into `text`, and ranges exclude their end. */
@@ -48,8 +48,8 @@ export interface Kernel {
   /** Where the line that holds `position` starts, but not below `floor`. */
   lineStart(floor: number, position: number): number
   countLines(from: number, to: number): number
-  /** Valid until the next call. Undefined if this kernel would find these needles no faster than the DFA does. */
-  prepareSearch(needles: Needle[]): NeedleSearch | undefined
+  /** Valid until the next call. Undefined if this kernel would find its hits no faster than the DFA does. */
+  prepareSearch(prefilter: Prefilter): NeedleSearch | undefined
 
   /** Lists the distinct hashes of the range's 4-grams at `Address.grams`, and returns how many. It voids the DFA. */
   listGrams(from: number, to: number): number

@@ -8,6 +8,8 @@ const MIN_LANES_BYTES = 256
 const SLICE_BYTES = 1 << 20
 /** A pattern that needs this many bytes rules out most lines by their length alone. */
 const LONG_LINE_BYTES = 80
+/** A prefilter is given up for the rest of a range once it has let through this many lines and half of the text. */
+const MIN_CHECKED_LINES = 16
 const STATES = Address.laneStates >> 2
 const POSITIONS = Address.lanePositions >> 2
 
@@ -25,7 +27,7 @@ export class LineFinder {
     private readonly checkAbort: () => void,
     private readonly maxStates?: number,
   ) {
-    this.search = program.prefilter && kernel.prepareSearch(program.prefilter.needles)
+    this.search = program.prefilter && kernel.prepareSearch(program.prefilter)
   }
 
   /**
@@ -36,10 +38,11 @@ export class LineFinder {
     this.start = from
     this.end = textEnd
     const lineEnds: number[] = []
-    if (this.search) this.findByNeedles(this.search, from, to, lineEnds)
-    else if (this.program.minBytes >= LONG_LINE_BYTES) this.findInLongLines(from, to, lineEnds)
-    else if (this.kernel.runLanes && to - from >= MIN_LANES_BYTES) this.findInLanes(from, to, lineEnds)
-    else this.findByDfa(START, from, to, lineEnds)
+    const rest = this.search ? this.findByPrefilter(this.search, from, to, lineEnds) : from
+    if (rest === to) return lineEnds
+    if (this.program.minBytes >= LONG_LINE_BYTES) this.findInLongLines(rest, to, lineEnds)
+    else if (this.kernel.runLanes && to - rest >= MIN_LANES_BYTES) this.findInLanes(rest, to, lineEnds)
+    else this.findByDfa(START, rest, to, lineEnds)
     return lineEnds
   }
 
@@ -49,17 +52,25 @@ export class LineFinder {
     return this.builtDfa
   }
 
-  private findByNeedles(search: NeedleSearch, from: number, to: number, lineEnds: number[]): void {
+  /** Returns how far it came. */
+  private findByPrefilter(search: NeedleSearch, from: number, to: number, lineEnds: number[]): number {
     const { kernel } = this
     const { exact } = this.program.prefilter!
-    for (let at = from; at < to; ) {
+    for (let at = from, checkedLines = 0, checkedBytes = 0; at < to; ) {
+      if (checkedLines >= MIN_CHECKED_LINES && 2 * checkedBytes > at - from) return at
       const hit = search(at, to)
-      if (hit < 0) return
+      if (hit < 0) break
       const lineEnd = kernel.indexOf(LINE_FEED, hit, to)
       if (exact) lineEnds.push(lineEnd)
-      else this.findByDfa(START, kernel.lineStart(at, hit), lineEnd + 1, lineEnds)
+      else {
+        const lineStart = kernel.lineStart(at, hit)
+        this.findByDfa(START, lineStart, lineEnd + 1, lineEnds)
+        checkedLines++
+        checkedBytes += lineEnd - lineStart
+      }
       at = lineEnd + 1
     }
+    return to
   }
 
   private findInLongLines(from: number, to: number, lineEnds: number[]): void {

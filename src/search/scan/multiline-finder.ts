@@ -12,7 +12,7 @@ export class MultilineFinder {
     readonly program: Program,
     checkAbort: () => void,
   ) {
-    this.search = program.prefilter && kernel.prepareSearch(program.prefilter.needles)
+    this.search = program.prefilter && kernel.prepareSearch(program.prefilter)
     this.spans = new SpanFinder(program.automaton, checkAbort)
   }
 

@@ -1,6 +1,6 @@
-// Lays needles out in memory for `findOne` and `findAny` in `scan.as.ts`, probing each at its rarest bytes.
+// Lays needles and shapes out in memory for the searches in `scan.as.ts`. A needle is probed at its rarest bytes.
 import { byteFrequency } from '../pattern/byte-frequency.js'
-import { MAX_NEEDLE_BYTES, type Needle } from '../pattern/program.js'
+import { MAX_NEEDLE_BYTES, MAX_SHAPE_BYTES, type Needle, type Shape } from '../pattern/program.js'
 import { Address } from './kernel.js'
 
 const HEADER_BYTES = 16
@@ -21,6 +21,22 @@ export function writeNeedles(memory: Uint8Array, needles: Needle[]): void {
     record.set(needle.bytes, HEADER_BYTES)
     record.set(needle.masks, HEADER_BYTES + MAX_NEEDLE_BYTES)
     if (needles.length > 1) addToBucket(tables, 1 << (i % BUCKETS), needle, probes[0]!)
+  })
+}
+
+/** Each of the shape's bytes has a bit in the two tables, the last one the highest. Spare bits accept any byte. */
+export function writeShape(memory: Uint8Array, { sets, wide }: Shape): void {
+  const spare = MAX_SHAPE_BYTES - sets.length
+  const tables = memory.subarray(Address.nibbles, Address.nibbles + 64)
+  tables
+    .fill((1 << spare) - 1)
+    .fill(0x0f, 32)
+    .fill(wide ? 0x80 : 0, 48)
+  sets.forEach(({ lows, highs }, i) => {
+    for (let nibble = 0; nibble < 16; nibble++) {
+      tables[nibble]! |= ((lows >> nibble) & 1) << (spare + i)
+      tables[16 + nibble]! |= ((highs >> nibble) & 1) << (spare + i)
+    }
   })
 }
 

@@ -1,4 +1,4 @@
-import { LINE_FEED, type Needle } from '../pattern/program.js'
+import { LINE_FEED, type Prefilter } from '../pattern/program.js'
 import { Address, hashOfGram, type Kernel, type NeedleSearch, TEXT_PADDING } from './kernel.js'
 
 /** The kernel in plain JavaScript, for where WebAssembly cannot run. */
@@ -37,7 +37,8 @@ export class PlainKernel implements Kernel {
     return count
   }
 
-  prepareSearch([needle, ...others]: Needle[]): NeedleSearch | undefined {
+  prepareSearch(prefilter: Prefilter): NeedleSearch | undefined {
+    const [needle, ...others] = 'needles' in prefilter ? prefilter.needles : []
     if (!needle || others.length > 0 || needle.masks.some((mask) => mask !== 0)) return undefined
     const bytes = Buffer.from(needle.bytes)
     return (from, to) => this.text.subarray(0, to).indexOf(bytes, from)

@@ -134,6 +134,36 @@ export function findAny(count: i32, from: i32, to: i32): i32 {
   return -1
 }
 
+/**
+ * The "shift-and" method at 16 positions at once: bit i of a byte says that it suits place i of the shape, and three
+ * steps fold the seven bytes before each into its top bit. Returns where the first hit ends.
+ */
+export function findShape(from: i32, to: i32): i32 {
+  const byLow = v128.load(NIBBLES, 0)
+  const byHigh = v128.load(NIBBLES, 16)
+  const nibble = v128.load(NIBBLES, 32)
+  const wide = v128.load(NIBBLES, 48)
+  // What lies before `from` is taken to suit every place.
+  let lastOnes = i8x16.splat(-1)
+  let lastTwos = lastOnes
+  let lastFours = lastOnes
+  for (let at = from; at < to; at += 16) {
+    const bytes = v128.load(at, TEXT)
+    const ones = buckets(bytes, byLow, byHigh, nibble)
+    const oneBack = i8x16.shuffle(lastOnes, ones, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30)
+    const twos = v128.and(ones, i16x8.shl(oneBack, 1))
+    const twoBack = i8x16.shuffle(lastTwos, twos, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29)
+    const fours = v128.and(twos, i16x8.shl(twoBack, 2))
+    const fourBack = i8x16.shuffle(lastFours, fours, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27)
+    const bits = i8x16.bitmask(v128.or(v128.and(fours, i16x8.shl(fourBack, 4)), v128.and(bytes, wide)))
+    if (bits) return at + ctz(bits) < to ? at + ctz(bits) : -1
+    lastOnes = ones
+    lastTwos = twos
+    lastFours = fours
+  }
+  return -1
+}
+
 const GRAM_BITS_SIZE = 1 << 15
 
 // @ts-ignore: decorator

@@ -1,14 +1,15 @@
 import { readFileSync } from 'node:fs'
 import { distFile } from '../../base/package.js'
-import type { Needle } from '../pattern/program.js'
+import type { Prefilter } from '../pattern/program.js'
 import { Address, type Kernel, type NeedleSearch, TEXT_PADDING } from './kernel.js'
-import { writeNeedles } from './needles.js'
+import { writeNeedles, writeShape } from './needles.js'
 
 interface Exports
   extends Pick<Required<Kernel>, 'indexOf' | 'lineStart' | 'countLines' | 'listGrams' | 'run' | 'runLanes'> {
   memory: WebAssembly.Memory
   hasNul(from: number, to: number): number
   findOne(from: number, to: number): number
+  findShape(from: number, to: number): number
   findAny(count: number, from: number, to: number): number
 }
 
@@ -51,8 +52,13 @@ export class WasmKernel implements Kernel {
     return this.exports.hasNul(from, to) !== 0
   }
 
-  prepareSearch(needles: Needle[]): NeedleSearch {
-    const { memory, findOne, findAny } = this.exports
+  prepareSearch(prefilter: Prefilter): NeedleSearch {
+    const { memory, findOne, findAny, findShape } = this.exports
+    if ('shape' in prefilter) {
+      writeShape(new Uint8Array(memory.buffer), prefilter.shape)
+      return findShape
+    }
+    const { needles } = prefilter
     writeNeedles(new Uint8Array(memory.buffer), needles)
     return needles.length === 1 ? findOne : (from, to) => findAny(needles.length, from, to)
   }

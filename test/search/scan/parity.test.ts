@@ -1,5 +1,6 @@
 import fc from 'fast-check'
-import { describe, it } from 'vitest'
+import { describe, expect, it } from 'vitest'
+import { compilePattern } from '../../../src/search/pattern/compile.js'
 import { contexts, queries, texts } from '../../support/scan-cases.js'
 import { assertLikeRipgrep } from '../../support/scan-oracle.js'
 
@@ -14,6 +15,36 @@ const SAMPLE = Buffer.concat([
 describe('the scanner answers as ripgrep does', () => {
   it('on generated patterns and texts', () => {
     fc.assert(fc.property(queries, texts, contexts, assertLikeRipgrep), { seed: 2, numRuns: 500, unbiased: true })
+  })
+
+  it('on runs of classes, which are found by their shape', () => {
+    const classes = [
+      '[A-C]',
+      '[0-4]',
+      '\\d',
+      '\\p{Lu}',
+      '[x-z]',
+      '(?i:[j-q])',
+      '[#%é]',
+      '(?-u:[\\x80-\\xff])',
+      '\\b',
+      '-',
+    ]
+    const piece = fc.tuple(fc.constantFrom(...classes), fc.constantFrom('', '', '{2}', '{3}', '+', '?', '{2,3}', '{9}'))
+    const run = fc.array(piece, { minLength: 1, maxLength: 4 }).map((pieces) => pieces.flat().join(''))
+    const pattern = fc.oneof(
+      run,
+      fc.tuple(run, run).map(([body, tail]) => `(?:${body}){2,}${tail}`),
+    )
+    const word = fc.tuple(fc.constantFrom(...'AB03x#-k \né١É\u212a'), fc.constantFrom(1, 1, 2, 3, 10))
+    const text = fc.array(word, { minLength: 300, maxLength: 400 })
+    let shaped = 0
+    const check = (pattern, words) => {
+      if (compilePattern({ pattern }).prefilter?.shape) shaped++
+      assertLikeRipgrep({ pattern }, Buffer.from(words.map(([letter, count]) => letter.repeat(count)).join('')))
+    }
+    fc.assert(fc.property(pattern, text, check), { seed: 1, numRuns: 150, unbiased: true })
+    expect(shaped).toBeGreaterThan(40)
   })
 
   const patterns = String.raw`
