@@ -28,6 +28,13 @@ const BROWSER_HALF: BuildOptions = {
 
 const FOR_NODE: BuildOptions = { platform: 'node', target: 'node20.19', mainFields: ['module', 'main'] }
 
+const ONE_SCRIPT: BuildOptions = {
+  ...FOR_NODE,
+  outExtension: { '.js': '.cjs' },
+  format: 'cjs',
+  define: { 'import.meta.url': '__filename' },
+}
+
 /** A hook pays for each file that it loads, so the program's entry is one, and all that an answer needs is another. */
 const HOOK: BuildOptions[] = [
   {
@@ -37,14 +44,7 @@ const HOOK: BuildOptions[] = [
     external: ['./main.js'],
     plugins: [LAZY_BUILTINS, ANSWER_SCRIPT],
   },
-  {
-    ...FOR_NODE,
-    entryPoints: { hook: 'src/hosts/hooks/answer.ts' },
-    outExtension: { '.js': '.cjs' },
-    format: 'cjs',
-    define: { 'import.meta.url': '__filename' },
-    minifyWhitespace: true,
-  },
+  { ...ONE_SCRIPT, entryPoints: { hook: 'src/hosts/hooks/answer.ts' }, minifyWhitespace: true },
 ]
 
 function sourcesEndingWith(suffix: string): string[] {
@@ -52,8 +52,17 @@ function sourcesEndingWith(suffix: string): string[] {
   return files.filter((file) => file.endsWith(suffix)).map((file) => join(ROOT, 'src', file))
 }
 
+const isSearchThread = (file: string): boolean => file.startsWith(join(ROOT, 'src', 'search'))
+
+/** A first search waits for its threads, and each starts sooner from one script than from a graph of modules. */
+function searchThreads(): BuildOptions {
+  return { ...ONE_SCRIPT, entryPoints: sourcesEndingWith('.worker.ts').filter(isSearchThread), entryNames: '[name]' }
+}
+
 function nodeHalf(): BuildOptions {
-  const workers = sourcesEndingWith('.worker.ts').map((file) => [basename(file, '.ts'), file])
+  const workers = sourcesEndingWith('.worker.ts').flatMap((file) =>
+    isSearchThread(file) ? [] : [[basename(file, '.ts'), file]],
+  )
   const named = {
     index: 'src/index.ts',
     main: 'src/cli/main.ts',
@@ -75,7 +84,7 @@ function nodeHalf(): BuildOptions {
 export async function bundle(): Promise<void> {
   rmSync(join(DIST, 'chunks'), { recursive: true, force: true })
   mkdirSync(DIST, { recursive: true })
-  const halves = [nodeHalf(), ...HOOK, BROWSER_HALF]
+  const halves = [nodeHalf(), searchThreads(), ...HOOK, BROWSER_HALF]
   const results = await Promise.all(
     halves.map((half) => build({ ...half, absWorkingDir: ROOT, outdir: DIST, bundle: true, metafile: true })),
   )

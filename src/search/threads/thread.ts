@@ -42,7 +42,7 @@ export class Thread<Request> {
         workerData,
         resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB, maxOldGenerationSizeMb: OLD_GENERATION_MB },
       }
-      this.worker = new Worker(distFile(`${name}.worker.js`), options)
+      this.worker = new Worker(distFile(`${name}.worker.cjs`), options)
         .on('message', (reply: Reply) => this.receive(reply))
         .on('error', (error) => this.lose(error))
         .on('exit', (code) => this.lose(`exit code ${code}`))

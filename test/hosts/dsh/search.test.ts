@@ -208,7 +208,7 @@ describe('the edges of search', () => {
   })
 
   it('falls back to ripgrep, with one warning, when the engine cannot load', async () => {
-    rmSync(join(dsh.profileDir, 'node_modules/agent-winnow/dist/scan.worker.js'))
+    rmSync(join(dsh.profileDir, 'node_modules/agent-winnow/dist/scan.worker.cjs'))
     const { calls, spawns, stderr } = await search(dsh, [NEEDLE, NEEDLE])
     expect([calls[0].text, spawns]).toEqual([FOUND, 2])
     expect(stderr.match(/^winnow: .*/gm)).toEqual([expect.stringContaining('search fell back to ripgrep')])

@@ -150,7 +150,7 @@ describe('in a process of its own', () => {
 
   test('threads that cannot start mean UNAVAILABLE, not a hang', async () => {
     const copy = copyOfPackage()
-    writeFileSync(join(copy, 'dist/scan.worker.js'), 'throw new Error("broken")')
+    writeFileSync(join(copy, 'dist/scan.worker.cjs'), 'throw new Error("broken")')
     const body = `await (await openWorkspace({ root: '.' })).grep({ pattern: 'a' }).catch((error) => console.log(error.code, error.message))`
     const { stdout } = await run(process.execPath, ['-e', script(join(copy, 'dist/index.js'), body)], {
       cwd: tempDir(),
