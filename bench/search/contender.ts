@@ -8,7 +8,7 @@ import { type Probe, type Question, type Timing, VCS_GLOBS } from './questions.j
 type Found = Match[] | string[]
 interface Contender {
   find(question: Question): Promise<Found>
-  probe?(probe: Probe): Promise<number>
+  probe?(probe: Exclude<Probe, { kind: 'loaded' }>): Promise<number>
 }
 
 const [kind, root, entry, options] = process.argv.slice(2) as [keyof typeof CONTENDERS, string, string, string]
@@ -26,6 +26,7 @@ async function ripgrep(): Promise<Contender> {
   const decoded = ({ text, bytes }: { text?: string; bytes: string }) => text ?? Buffer.from(bytes, 'base64').toString()
   return {
     async find(question) {
+      if (question.kind === 'find') return outputOf(['--files', `--glob=${question.pattern}`])
       if (question.kind === 'glob') {
         const wide = question.everything
           ? ['--no-ignore', '--hidden', ...VCS_GLOBS.map((glob) => `--glob=${glob}`)]
@@ -82,6 +83,7 @@ async function winnow(): Promise<Contender> {
       const workspace = await open()
       const query = { pattern: question.pattern, limit: Infinity }
       if (question.kind === 'grep') return (await workspace.grep(query)).matches
+      if (question.kind === 'find') return (await workspace.find({ ...query, type: 'file' })).paths
       const wide = question.everything && { hidden: true, noIgnore: true, globs: VCS_GLOBS }
       return (await workspace.glob({ ...query, ...wide, sort: 'modified' })).paths
     },
@@ -89,6 +91,8 @@ async function winnow(): Promise<Contender> {
       const workspace = await open()
       const start = performance.now()
       switch (probe.kind) {
+        case 'open':
+          return 0
         case 'ready':
           return workspace.ready().then(() => performance.now() - start)
         case 'memory':
@@ -143,6 +147,7 @@ const starting = CONTENDERS[kind]()
 process.on('disconnect', () => process.exit())
 process.on('message', async (request: Question | Probe) => {
   const contender = await starting
-  const isQuestion = request.kind === 'grep' || request.kind === 'glob'
-  process.send!({ answer: await (isQuestion ? time(contender, request) : contender.probe!(request)) })
+  const isQuestion = request.kind === 'grep' || request.kind === 'glob' || request.kind === 'find'
+  const answer = isQuestion ? time(contender, request) : request.kind === 'loaded' ? 0 : contender.probe!(request)
+  process.send!({ answer: await answer })
 })

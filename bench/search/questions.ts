@@ -3,6 +3,8 @@ export type Question =
   | { kind: 'grep'; pattern: string }
   /** Every path, the oldest first. `everything` adds the flags of DSH's glob. */
   | { kind: 'glob'; pattern: string; everything?: boolean }
+  /** Every file of that name. */
+  | { kind: 'find'; pattern: string }
 
 export interface Timing {
   ms: number
@@ -11,9 +13,11 @@ export interface Timing {
   digest: number
 }
 
-/** What only Winnow is asked. Each is answered with a number. */
+/** Each is answered with a number. `loaded` only waits for the contender's code, and `open` for its workspace. */
 export type Probe =
-  { kind: 'ready' | 'memory' | 'indexBytes' | 'textBytes' } | { kind: 'stall' | 'abort'; pattern: string }
+  | { kind: 'loaded' }
+  | { kind: 'open' | 'ready' | 'memory' | 'indexBytes' | 'textBytes' }
+  | { kind: 'stall' | 'abort'; pattern: string }
 
 export const VCS_GLOBS = ['.git', '.svn', '.hg', '.bzr', '.jj', '.sl'].flatMap((name) => [
   `!**/${name}`,

@@ -45,6 +45,7 @@ export class Engine {
     const assembler = new MatchAssembler(query, label)
     const needed = limit > 0 ? offset + limit : 0
 
+    this.resident.giveWayTo(lifetime)
     const start = await lifetime.race(this.resident.grep(job, needed))
     if (start) assembler.add(start.batch)
     const dispatch = new Dispatch(
@@ -110,6 +111,7 @@ export class Engine {
     notes: WalkNotes,
     lifetime: Lifetime,
   ): Promise<{ paths: string[]; total: number }> {
+    this.resident.giveWayTo(lifetime)
     const byTime = page.sort === 'modified'
     const batches: Batch[] = []
     let total = 0

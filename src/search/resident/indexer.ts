@@ -1,9 +1,12 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Contents } from './contents.js'
 import type { FileNode } from './nodes.js'
 import type { Tree } from './tree.js'
 
 /** Indexing gives way to queries this often. */
 const SLICE_MS = 2
+/** While a query runs, indexing rests this long after each slice, which leaves it a tenth of a core. */
+const REST_MS = 18
 /** A file that was just edited will be edited again, and searching a few unindexed files costs next to nothing. */
 const DELAY_MS = 250
 
@@ -17,6 +20,7 @@ export class Indexer {
     private readonly contents: Contents,
     private readonly tree: Tree,
     private readonly onProgress: () => void,
+    private readonly queryRuns: () => boolean,
   ) {}
 
   /** Takes note of those of `files` that can be indexed and are not. */
@@ -44,7 +48,7 @@ export class Indexer {
       if (contents.wants(file)) contents.learn(file, this.tree)
       if (performance.now() < deadline) continue
       this.onProgress()
-      await new Promise(setImmediate)
+      await (this.queryRuns() ? sleep(REST_MS) : new Promise(setImmediate))
       deadline = performance.now() + SLICE_MS
     }
     this.onProgress()

@@ -63,7 +63,12 @@ export class Keeper {
     this.views = new Views(this.tree, selector)
     this.entries = new Entries(this.tree, selector)
     this.sweeper = new Sweeper(root, this.tree)
-    this.indexer = new Indexer(this.contents, this.tree, () => this.publish())
+    this.indexer = new Indexer(
+      this.contents,
+      this.tree,
+      () => this.publish(),
+      () => options.report[Report.queries]! > 0,
+    )
   }
 
   /** Indexes whatever a plain search of the root selects and is not indexed yet. */

@@ -13,7 +13,9 @@ export const Report = {
   textBytes: 3,
   indexBytes: 4,
   cacheBytes: 5,
-  length: 6,
+  /** Written by the main thread instead: how many queries are running. */
+  queries: 6,
+  length: 7,
 } as const
 export const State = { building: 0, ready: 1, unfit: 2 } as const
 

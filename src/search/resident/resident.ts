@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { systemPath } from '../local/disk.js'
 import type { Grep, Job, Place, Task } from '../local/job.js'
+import type { Lifetime } from '../local/lifetime.js'
 import { isLocalDisk } from '../local/mounts.js'
 import { realRoot, resolveTarget } from '../local/target.js'
 import type { Batch } from '../results/batch.js'
@@ -102,6 +103,14 @@ export class Resident {
     const holdsOne = ({ path }: { path: BytePath }) =>
       ['.git', '.jj'].some((name) => existsSync(systemPath(path + name)))
     if (!this.offBecause && foldersDownTo(root).some(holdsOne)) this.start()
+  }
+
+  /** Has indexing leave the cores to a query, until that is over. */
+  giveWayTo(lifetime: Lifetime): void {
+    const report = this.running?.report
+    if (!report || lifetime.ended) return
+    report[Report.queries]!++
+    lifetime.onEnd(() => report[Report.queries]!--)
   }
 
   /** Resolves when the index has caught up with the tree, or cannot be had. */

@@ -252,6 +252,16 @@ describe('the index', () => {
       expect(readdirSync(root)).toEqual(['file'])
     }))
 
+  test('starts by itself in a repository, and nowhere else', () =>
+    inScratch(async (top) => {
+      writeTree(top, { 'plain/file': 'needle', 'repo/.git/HEAD': '', 'repo/src/file': 'needle' })
+      const plain = await openWorkspace({ root: join(top, 'plain') })
+      const inRepository = await openWorkspace({ root: join(top, 'repo/src') })
+      await expect.poll(() => inRepository.status(), { timeout: 60_000 }).toMatchObject({ index: 'ready', files: 1 })
+      expect(plain.status().index).toBe('idle')
+      await Promise.all([plain.close(), inRepository.close()])
+    }))
+
   linuxTest('is never built for a home folder, one above it, or a mount that is not a local disk', () =>
     inScratch(async (top, open) => {
       writeTree(top, { 'home/file': 'needle' })
