@@ -3,6 +3,7 @@ import { lastLineWith } from '../base/tail.js'
 import { ledgerFile, parseRecord, type Usage } from '../store/ledger/record.js'
 import type { Ledger } from '../store/ledger.js'
 import { estimateTokens } from '../tokens/estimate.js'
+import { markCalled } from './last-call.js'
 import type { Runtime } from './runtime.js'
 
 /** The feature that each of Winnow's tools is charged to. Any other has its feature's name, or a row of its own. */
@@ -71,6 +72,7 @@ export class Meter {
   /** One request to the model: the provider's counts, and the schemas of Winnow's tools in it. */
   request(usage: Usage, schemas: readonly SentSchema[]): void {
     const { conversation, runtime } = this
+    markCalled(runtime.home, runtime.host)
     if (!conversation || !Object.values(runtime.settings().features).includes(true)) return
     this.schemas(schemas)
     runtime.ledger.recordRequest({ ...usage, conversation })

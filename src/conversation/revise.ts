@@ -33,7 +33,7 @@ function isWantedWhole(
   const request = requestOf(result)
   const runs = recent
     .slice(recent.findLastIndex(({ kind }) => kind === 'edit') + 1)
-    .filter((it) => it.request === request)
+    .filter((it) => it.request === request && !it.cutByHost)
   const needed = isAnswer ? 1 : 2
   return runs.length >= needed && runs.slice(-needed).every(({ text }) => text.includes(id!))
 }

@@ -105,7 +105,7 @@ function bareRows(lines: string[], { firstLine = 1, searches }: Subject): Row[] 
     const isChange = inHunk && /^[-+ ]/.test(raw)
     inHunk = isChange || raw.startsWith('@@') || raw.startsWith('*** Add File')
     const sign = isChange ? raw[0]! : (searches && HIT_NUMBER.exec(raw)?.[0]) || ''
-    return { raw, text: sign ? raw.slice(1) : raw, sign, number: next++ }
+    return { raw, text: raw.slice(sign.length), sign, number: next++ }
   })
 }
 
