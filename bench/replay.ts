@@ -7,9 +7,8 @@ import { join } from 'node:path'
 import { parseArgs } from 'node:util'
 import { ROOT } from '../scripts/paths.js'
 import { type Outcome, replay } from '../src/audit/replay/replay.js'
-import { presenterFor, SEAMS, type SeamName } from '../src/audit/replay/seams.js'
+import { presenterFor, replayRuntime, SEAMS, type SeamName } from '../src/audit/replay/seams.js'
 import { withScratchFolder } from '../src/audit/scratch.js'
-import { createRuntime } from '../src/conversation/runtime.js'
 import { type Recorded, readRecorded, tokens } from './replay/data.js'
 import { figuresOf, type HostFigures, ROW_NAMES, regressions, tableOf } from './replay/figures.js'
 
@@ -35,7 +34,7 @@ const replays = new Map<object, Outcome[]>()
 
 async function replayAll(conversations: Recorded[], home: string, name: SeamName): Promise<Outcome[]> {
   if (!replays.has(SEAMS[name])) {
-    const runtime = createRuntime({ host: 'replay', home })
+    const runtime = replayRuntime(home)
     const outcomes: Outcome[] = []
     for (const { id, recording, scale } of conversations) {
       outcomes.push(await replay(recording, presenterFor(runtime, name, id), { tokens, scale }))

@@ -2,7 +2,7 @@
 import { existsSync, realpathSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { expandHome } from '../config/home.js'
-import { createRuntime, type Runtime } from '../conversation/runtime.js'
+import type { Runtime } from '../conversation/runtime.js'
 import { ThreadEntries } from './pricing/entries.js'
 import { readSavings } from './pricing/installed.js'
 import { Spend } from './pricing/spend.js'
@@ -10,6 +10,7 @@ import { priceThread } from './pricing/thread.js'
 import { type Sink, transcriptReader } from './read/file.js'
 import { findFiles, type Place, type Problem, usualPlaces } from './read/find.js'
 import { REPLAY_CHARS, type Replayed, ReplaySample, type Tape } from './replay/sample.js'
+import { replayRuntime } from './replay/seams.js'
 import { withScratchFolder } from './scratch.js'
 import type { Host, Thread } from './transcript.js'
 
@@ -116,7 +117,7 @@ export function audit(runtime: Runtime, options: AuditOptions): Promise<Audit> {
   return withScratchFolder((home) => {
     // The replay uses the user's switches and filters, and never their store or ledger.
     const { features, condense } = runtime.settings()
-    const scratch = createRuntime({ host: 'replay', home, env: {}, hostConfig: { features, condense } })
+    const scratch = replayRuntime(home, { features, condense })
     return auditWith(runtime, options, new ReplaySample(scratch, options.replay === 'all' ? Infinity : REPLAY_CHARS))
   })
 }

@@ -1,5 +1,5 @@
 // What each host lets Winnow do to a result. A replay is credited with nothing more.
-import type { Runtime } from '../../conversation/runtime.js'
+import { createRuntime, type Runtime } from '../../conversation/runtime.js'
 import type { CallResult, Revision } from '../../conversation/types.js'
 import { categoryOf, kindOf } from '../kinds.js'
 import type { Result } from '../transcript.js'
@@ -97,6 +97,11 @@ export const SEAMS = {
 } satisfies Record<string, HostSeam>
 
 export type SeamName = keyof typeof SEAMS
+
+/** `home` is a scratch folder. It may be gone before the store's upkeep has run, which is worth no warning. */
+export function replayRuntime(home: string, hostConfig?: object): Runtime {
+  return createRuntime({ host: 'replay', home, hostConfig, env: {}, onWarning: () => {} })
+}
 
 export function presenterFor(runtime: Runtime, name: SeamName, id: string): Presenter {
   const { show, isHook, forgetsAfterMs = Infinity }: HostSeam = SEAMS[name]
