@@ -1,3 +1,4 @@
+import { parseArgs } from 'node:util'
 import { suggest } from '../base/nearest.js'
 import type { Arguments, CommandContext, WinnowCommand } from './types.js'
 
@@ -6,23 +7,28 @@ export interface Outcome {
   failed: boolean
 }
 
-/** Takes `--name value` and `--name=value`. After `--`, everything is a word. */
-function parseArguments(command: WinnowCommand, argv: string[]): Arguments & { json: boolean } {
+/** Takes `--name value` and `--name=value`. A word with one dash is a word, as is everything after `--`. */
+function parseArguments(command: WinnowCommand, args: string[]): Arguments & { json: boolean } {
   const known = command.options ?? []
-  const parsed = { words: [] as string[], options: {} as Arguments['options'], json: false }
-  const rest = [...argv]
-  for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
-    const [, name, inline] = /^--([^=]+)(?:=(.*))?$/s.exec(word) ?? []
-    if (word === '--') parsed.words.push(...rest.splice(0))
-    else if (word === '--json') parsed.json = true
-    else if (name === undefined) parsed.words.push(word)
-    else if (known.includes(name)) {
-      parsed.options[name] = inline ?? rest.shift()
-      if (!parsed.options[name]) throw new Error(`--${name} needs a value.`)
-    } else throw new Error(`There is no option --${name}. ${suggest(name, [...known, 'json'], (one) => `--${one}`)}`)
+  const options = Object.fromEntries(known.map((name) => [name, { type: 'string' as const }]))
+  const { values, tokens } = parseArgs({ args, options, strict: false, tokens: true })
+  /** By position, because `-la` comes as two tokens. */
+  const words = new Map<number, string>()
+  for (const token of tokens) {
+    if (token.kind === 'option-terminator') continue
+    if (token.kind === 'positional' || !token.rawName.startsWith('--')) words.set(token.index, args[token.index]!)
+    else if (known.includes(token.name)) {
+      if (!token.value) throw new Error(`--${token.name} needs a value.`)
+    } else if (token.name !== 'json') {
+      throw new Error(
+        `There is no option ${token.rawName}. ${suggest(token.name, [...known, 'json'], (one) => `--${one}`)}`,
+      )
+    }
   }
-  if (parsed.words.length > 0 && !command.takesWords) throw new Error(`Unexpected argument "${parsed.words[0]}".`)
-  return parsed
+  const [first] = words.values()
+  if (first !== undefined && !command.takesWords) throw new Error(`Unexpected argument "${first}".`)
+  const given = Object.fromEntries(known.map((name) => [name, values[name] as string | undefined]))
+  return { words: [...words.values()], options: given, json: values.json === true }
 }
 
 /** Runs one command and renders its report, as text or with `--json` as data. */

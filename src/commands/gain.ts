@@ -21,12 +21,12 @@ export async function run({ runtime }: CommandContext, { options }: Arguments): 
   const shown = first < 0 ? [] : days.slice(first)
   const largest = Math.max(...shown.map((day) => Math.abs(day.savedTokens)))
   const [header = '', ...rows] = table([
-    ['Day', 'Calls', 'Saved', 'Change'],
+    ['Day', 'Calls', 'Saved', 'Of handled'],
     ...shown.map((row) => [row.day, row.calls, row.savedTokens, changeOf(row)]),
   ])
   const chart = rows.map((row, at) => `${row.padEnd(header.length)}  ${bar(shown[at]!.savedTokens, largest)}`.trimEnd())
   const lines = paragraphs(
-    [`${periodName(count)}: ${savingsLine(summary)} (estimated)`],
+    [`${periodName(count)}: ${savingsLine(summary, runtime.settings().audit.cacheReadPrice)} (estimated)`],
     chart.length > 0 ? [header, ...chart] : ['Nothing was recorded in that time.'],
   )
   return { lines, data: { estimated: true, savedTokens: summary.savedTokens, days } }

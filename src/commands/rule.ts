@@ -1,3 +1,4 @@
+import { isSlipFor } from '../base/nearest.js'
 import { counted, errorMessage } from '../base/text.js'
 import type { Runtime } from '../conversation/runtime.js'
 import { type PinStore, pinRule, preview, type Rule, rulesNumbered } from '../memory/index.js'
@@ -16,23 +17,53 @@ export interface RuleReply {
   text: string
 }
 
+const LIST = /^(list|ls|show)( all)?( rules)?$|^$/i
+const REMOVE = /^(?:remove|delete|del|rm|unpin)(?:\s+rules?)?((?:\s[\s\d#,.+-]*)?|\s+all(?:\s+rules)?)$/i
+const ADD = /^(?:add|pin)(?:\s+rule)?(:\s*|\s+)(.+)$/is
+/** After "add", one of these starts a rule of its own, as in "add never push". An article goes on with the sentence. */
+const RULE_START = /^(["'“]|(always|never|do|don['’]?t|use|prefer|avoid|keep|run|write|make|only|please)\s)/i
+const ARTICLE = /^(a|an|the)\s/i
+/** A word alone, or with nothing after it but numbers or "all". */
+const BARE_WORD = /^([a-z]+)(\s+(all|rules?|#?\d+,?))*$/i
+const OTHER_VERBS = /^(help|add|pin|clear|reset|purge|drop|edit|undo|status|on|off)$/i
+const MISTYPED = ['list', 'remove', 'delete', 'clear', 'help']
+
+function looksLikeCommand(text: string): boolean {
+  const verb = BARE_WORD.exec(text)?.[1] ?? /^(edit) #?\d+\s/i.exec(text)?.[1]
+  if (verb === undefined) return false
+  // A much longer word, such as "listen", is no slip.
+  return OTHER_VERBS.test(verb) || MISTYPED.some((known) => verb.length <= known.length + 1 && isSlipFor(verb, known))
+}
+
 /**
- * `list` and `remove` are commands only if nothing but numbers follows: "remove unused imports" is a rule. After `--`,
- * anything is. `command` is what the user types before this input.
+ * A verb is a command only if nothing but numbers follows: "remove unused imports" is a rule. What could be either gets
+ * a hint, and after `--` anything is a rule. `command` is what the user types before this input.
  */
 export function parseRuleInput(input: string, command: string): RuleRequest {
   const text = input.trim()
   if (/^--(\s|$)/.test(text)) return { action: 'pin', text: text.slice(2) }
-  if (/^(list)?$/i.test(text)) return { action: 'list' }
-  const usage = `Use "${command} TEXT" to pin a rule, "${command} list", or "${command} remove N".`
+  const bare = text.replace(/^--?(?=[a-z])/i, '')
+  if (LIST.test(bare)) return { action: 'list' }
   const literally = `To pin these words, use "${command} -- ${text}".`
-  if (/^(--)?help$/i.test(text)) throw new Error(`${usage} ${literally}`)
-  if (!/^remove(\s+all|\s[\s\d#,.+-]*)?$/i.test(text)) return { action: 'pin', text }
-  const words = text.split(/[\s,]+/).slice(1)
-  if (words.length > 0 && words.every((word) => /^#?\d+$/.test(word))) {
-    return { action: 'remove', numbers: words.map((word) => Number(word.replace('#', ''))) }
+  const numbers = REMOVE.exec(bare)?.[1]
+    ?.split(/[\s,]+/)
+    .filter(Boolean)
+  if (numbers?.length && numbers.every((word) => /^#?\d+$/.test(word))) {
+    return { action: 'remove', numbers: numbers.map((word) => Number(word.replace('#', ''))) }
   }
-  throw new Error(`Give the numbers that "${command} list" shows, as in "${command} remove 2 3". ${literally}`)
+  if (numbers)
+    throw new Error(`Give the numbers that "${command} list" shows, as in "${command} remove 2 3". ${literally}`)
+  if (looksLikeCommand(bare)) {
+    throw new Error(`Use "${command} TEXT" to pin a rule, "${command} list", or "${command} remove N". ${literally}`)
+  }
+  const [, separator, rest] = ADD.exec(bare) ?? []
+  if (rest === undefined) return { action: 'pin', text }
+  if (separator!.startsWith(':') || RULE_START.test(rest))
+    return { action: 'pin', text: rest.replace(/^["“]([^"”]*)["”]$/, '$1') }
+  if (ARTICLE.test(rest) || /^pin/i.test(bare)) return { action: 'pin', text }
+  throw new Error(
+    `Nothing was pinned, because "add" may be a command here. Use "${command} ${rest}" without it. ${literally}`,
+  )
 }
 
 /** The list as the user sees it. `note` may say something about a rule. */

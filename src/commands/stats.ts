@@ -2,7 +2,7 @@ import { paragraphs, table } from '../base/columns.js'
 import { counted } from '../base/text.js'
 import { summarize } from '../store/ledger/summarize.js'
 import type { Savings, Summary } from '../store/ledger/totals.js'
-import { changeOf, savingsLine } from '../tokens/format.js'
+import { changeOf, inputCostOf, savingsLine } from '../tokens/format.js'
 import { parseDays, periodName, startOfDay } from './period.js'
 import type { Arguments, CommandContext, Report } from './types.js'
 
@@ -16,6 +16,7 @@ const POOR_SHARE = 0.5
 const LEGEND = [
   '"Without" is what the host would have shown of the output and schemas that Winnow handles.',
   '"With" includes markers, recalls and Winnow\'s own schemas. Each token counts once.',
+  'Input cost is that of whole conversations, request by request, with cached tokens at audit.cacheReadPrice.',
 ]
 
 type Named = Savings & { name: string }
@@ -31,7 +32,7 @@ function ranked(rows: Record<string, Savings>, score: (row: Savings) => number, 
 function savingsTable(title: string, rows: Named[]): string[] {
   if (rows.length === 0) return []
   const cells = (row: Named) => [row.name, row.calls, row.beforeTokens, row.afterTokens, row.savedTokens, changeOf(row)]
-  return table([[title, 'Calls', 'Without', 'With', 'Saved', 'Change'], ...rows.map(cells)])
+  return table([[title, 'Calls', 'Without', 'With', 'Saved', 'Of handled'], ...rows.map(cells)])
 }
 
 function recallTable(rows: Named[]): string[] {
@@ -49,7 +50,7 @@ function skillTable({ skills }: Summary): string[] {
 function cachedSchemaLines({ cachedSchemas: { requests, savedTokens } }: Summary): string[] {
   if (requests === 0) return []
   return [
-    'Not counted above, because a provider would have cached them:',
+    'In the input cost but not in the tables, because a provider would have cached them:',
     `  ${counted(savedTokens, 'schema token')} saved again in ${counted(requests, 'later request')}`,
   ]
 }
@@ -70,6 +71,22 @@ function inUse(rows: Record<string, Savings>): Named[] {
   return used.sort((a, b) => b.savedTokens - a.savedTokens)
 }
 
+/** The share of whole conversations comes first. The share of what Winnow handled is always far larger. */
+function headline(title: string, summary: Summary, cacheReadPrice: number): string[] {
+  const { calls, provider, unmeasuredConversations: unmeasured } = summary
+  const lines = [`${title}: ${savingsLine(summary, cacheReadPrice)} (estimated), in ${counted(calls, 'call')}.`]
+  const handled = changeOf(summary)
+  if (!handled) return lines
+  if (provider.requests === 0) {
+    lines.push('The host reports no requests to Winnow. "winnow audit" has the share of the whole input cost.')
+  } else if (unmeasured > 0) {
+    lines.push(
+      `That share leaves out ${counted(unmeasured, 'conversation')} with no reported request: see "winnow audit".`,
+    )
+  }
+  return [...lines, `Of only the output and schemas that Winnow handled: ${handled}.`]
+}
+
 export async function run({ runtime, conversation }: CommandContext, { options }: Arguments): Promise<Report> {
   const days = options.days === undefined ? undefined : parseDays(options.days)
   const since = days && startOfDay(days - 1).getTime()
@@ -81,13 +98,15 @@ export async function run({ runtime, conversation }: CommandContext, { options }
   const leastSaved = ranked(programs, poorCost, TOP_FEW)
   const mostRecalled = ranked(programs, (row) => row.recalls, TOP_FEW)
 
-  const period = days ? periodName(days) : options.conversation ? 'That conversation' : 'In all'
+  const all = days ? `All conversations, ${periodName(days).toLowerCase()}` : 'All conversations'
+  const period = options.conversation ? 'That conversation' : all
   const features = inUse(summary.features)
+  const { cacheReadPrice } = runtime.settings().audit
+  const priced = (figures: Summary) => ({ ...figures, inputCost: inputCostOf(figures, cacheReadPrice) })
   const lines = paragraphs(
-    [
-      `${period}: ${savingsLine(summary)} (estimated), in ${counted(summary.calls, 'call')}.`,
-      ...(current ? [`This conversation: ${savingsLine(current)}.`] : []),
-    ],
+    current ? headline('This conversation', current, cacheReadPrice) : [],
+    current ? savingsTable('Feature', inUse(current.features)) : [],
+    headline(period, summary, cacheReadPrice),
     savingsTable('Feature', features),
     Object.keys(hosts).length > 1 ? savingsTable('Host', inUse(hosts)) : [],
     savingsTable(
@@ -101,5 +120,8 @@ export async function run({ runtime, conversation }: CommandContext, { options }
     [...cachedSchemaLines(summary), ...providerLines(summary)],
     skippedLines > 0 ? [`Skipped ${counted(skippedLines, 'ledger line')} that could not be read.`] : [],
   )
-  return { lines, data: { estimated: true, ...summary, leastSaved, mostRecalled, conversation: current } }
+  return {
+    lines,
+    data: { estimated: true, ...priced(summary), leastSaved, mostRecalled, conversation: current && priced(current) },
+  }
 }

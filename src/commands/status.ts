@@ -82,7 +82,7 @@ export async function run(context: CommandContext & { installs?: Install[] }): P
   })
 
   const period = conversation ? 'This conversation' : 'Today'
-  const saved = savings ? `${savingsLine(savings)} (estimated)` : 'unknown'
+  const saved = savings ? `${savingsLine(savings, loaded.settings.audit.cacheReadPrice)} (estimated)` : 'unknown'
   const trouble = problems.length > 0 ? ` ${counted(problems.length, 'problem')}.` : ''
   const rows = [
     ['Engine', features.search ? ENGINES[search?.engine ?? 'local'] : "off, so the host's own search runs"],

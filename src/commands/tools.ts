@@ -7,8 +7,15 @@ function listed(title: string, names: readonly string[]): string[] {
   return names.length > 0 ? [`${title} (${names.length})`, ...folded(names)] : []
 }
 
-function condensedLines({ features, condense }: Settings): string[] {
+export const NO_RECALL = 'this conversation has no recall tool, as in Minimal mode, so nothing may be left out'
+
+export function lacksRecall(lists: ToolLists | undefined): boolean {
+  return lists !== undefined && ![...lists.declared, ...lists.deferred].includes('recall')
+}
+
+function condensedLines({ features, condense }: Settings, lists: ToolLists | undefined): string[] {
   if (!features.condense) return ['Condensed', '  Nothing: condense is off.']
+  if (lacksRecall(lists)) return ['Condensed', `  Nothing: ${NO_RECALL}.`]
   return [
     'Condensed',
     `  The output of any command or background job from ${MIN_BYTES / 1024} KB, and of MCP tools from 8 KB.`,
@@ -19,7 +26,7 @@ function condensedLines({ features, condense }: Settings): string[] {
 }
 
 function headline({ features }: Settings, lists: ToolLists | undefined): string {
-  const condensing = features.condense ? 'Output is condensed' : 'Output is not condensed'
+  const condensing = features.condense && !lacksRecall(lists) ? 'Output is condensed' : 'Output is not condensed'
   if (!lists) return `${condensing}; deferral is ${features.defer ? 'on' : 'off'}.`
   return `${condensing}; ${lists.declared.length} tools are declared and ${lists.deferred.length} deferred.`
 }
@@ -30,12 +37,17 @@ export async function run({ runtime, tools }: CommandContext): Promise<Report> {
   const note = lists ? lists.note : 'The lists of tools belong to a conversation: type "/winnow tools" in one.'
   const lines = paragraphs(
     [headline(settings, lists)],
-    condensedLines(settings),
+    condensedLines(settings, lists),
     listed('Declared', lists?.declared ?? []),
     listed('Deferred, found with tool_search', lists?.deferred ?? []),
     note ? [note] : [],
   )
   const { exclude, filters } = settings.condense
-  const condensed = { enabled: settings.features.condense, minBytes: MIN_BYTES, exclude, filters: Object.keys(filters) }
+  const condensed = {
+    enabled: settings.features.condense && !lacksRecall(lists),
+    minBytes: MIN_BYTES,
+    exclude,
+    filters: Object.keys(filters),
+  }
   return { lines, data: { condensed, declared: lists?.declared ?? null, deferred: lists?.deferred ?? null } }
 }

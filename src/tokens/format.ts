@@ -30,7 +30,36 @@ export function changeOf({ beforeTokens, savedTokens }: Saved): string {
   return percent > 0 ? `−${Math.min(percent, 99)}%` : `+${-percent}%`
 }
 
-/** As in `saved 12.4k tokens · −63%`. */
-export function savingsLine(saved: Saved): string {
-  return [`saved ${compactCount(saved.savedTokens)} tokens`, changeOf(saved)].filter(Boolean).join(' · ')
+export interface Measured {
+  spared: { uncachedTokens: number; cachedTokens: number }
+  provider: { uncachedInputTokens: number; cachedInputTokens: number }
+}
+
+/** In uncached input tokens, over whole conversations. `share` is of what their input would have cost without Winnow. */
+export interface InputCost {
+  cost: number
+  saved: number
+  share: number
+}
+
+/** Null if no host has reported a request, as one that only has hooks cannot. */
+export function inputCostOf({ spared, provider }: Measured, cacheReadPrice: number): InputCost | null {
+  const cost = provider.uncachedInputTokens + provider.cachedInputTokens * cacheReadPrice
+  const saved = spared.uncachedTokens + spared.cachedTokens * cacheReadPrice
+  if (cost === 0) return null
+  // Winnow's additions are estimated, and cannot really be all of the provider's count.
+  const share = saved / Math.max(cost + saved, cost / 2)
+  return { cost: Math.round(cost), saved: Math.round(saved), share: Number(share.toFixed(4)) }
+}
+
+/** As in `−4.2%` for a saving and `+0.3%` for a cost. */
+export function costChange({ share }: InputCost): string {
+  if (Math.abs(share) < 0.0005) return '0%'
+  return `${share > 0 ? '−' : '+'}${percentOf(Math.abs(share), 1)}`
+}
+
+/** As in `−4.2% of input cost · saved 12.4k tokens`. */
+export function savingsLine(savings: Measured & Pick<Saved, 'savedTokens'>, cacheReadPrice: number): string {
+  const whole = inputCostOf(savings, cacheReadPrice)
+  return `${whole ? `${costChange(whole)} of input cost · ` : ''}saved ${compactCount(savings.savedTokens)} tokens`
 }

@@ -20,6 +20,9 @@ it.each([
   'remove 2 blank lines',
   'remove console.log',
   'listen',
+  'add a test for every fix',
+  'delete nothing in data/',
+  'clear names over short ones',
   '--force is banned',
   'two\n  lines',
 ])('pins %j as typed', (text) => {
@@ -42,6 +45,27 @@ it.each(['remove', 'remove all', 'remove 0', 'remove -1', 'remove 1.5', 'remove 
     expect(texts()).toEqual(['a', 'b'])
   },
 )
+
+it.each(['lsit', 'clear', 'clear all', 'delete', 'remvoe 1', 'edit 1 use tabs', 'add', 'add tests first'])(
+  'gives a hint for %j, and pins nothing',
+  (input) => {
+    const { rule, texts } = setUp('a')
+    expect(rule(input)).toEqual({ kind: 'error', text: expect.stringContaining(`"/rule -- ${input}"`) })
+    expect(texts()).toEqual(['a'])
+  },
+)
+
+it.each([
+  ['add use tabs', ['a', 'use tabs']],
+  ['add "tests first"', ['a', 'tests first']],
+  ['delete 1', []],
+  ['rm #1', []],
+  ['ls', ['a']],
+])('takes %j in its obvious meaning', (input, left) => {
+  const { rule, texts } = setUp('a')
+  expect(rule(input).kind).toBe('success')
+  expect(texts()).toEqual(left)
+})
 
 it('removes by the numbers of one listing, and shows the new numbers', () => {
   const { rule } = setUp('a', 'b', 'c')

@@ -31,7 +31,7 @@ describe('stats', () => {
     runtime.ledger.record({ ...call, program: 'make\x1b[2J', original: 'a'.repeat(16), before: 1000, after: 400 })
     runtime.ledger.record({ feature: 'recall', original: 'a'.repeat(16), before: 0, after: 1000 })
     runtime.ledger.recordSkill({ name: '部署', door: 'typed' })
-    runtime.ledger.recordRequest({ conversation: 'a', uncached: 250, cached: 750, output: 9 })
+    runtime.ledger.recordRequest({ conversation: 'a', uncached: 25_000, cached: 75_000, output: 9 })
     expect(await text('stats')).toMatchInlineSnapshot(`
       "In all: saved 18.6k tokens · −62% (estimated), in 3 calls.
       This conversation: saved 18.6k tokens · −89%.

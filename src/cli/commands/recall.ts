@@ -1,3 +1,5 @@
+import { isatty } from 'node:tty'
+import { forPerson } from '../../commands/recall.js'
 import { winnowHome } from '../../config/home.js'
 import { createRuntime } from '../../conversation/runtime.js'
 import { listingOf, unfinishedRuns } from '../../conversation/unfinished.js'
@@ -13,6 +15,14 @@ Prints the original that condensed output names, byte for byte.
   --grep PATTERN   Only the lines that match, with their numbers. Exit code 1 if none does
   --list           List the commands of "winnow run" that were killed or still run, with their ids
   --json           Print { id, totalLines, lines: [{ number, text }] }`
+
+/** Hosts set these in the model's shell, which some of them run in a terminal. */
+const AGENT_VARIABLES = ['CLAUDECODE', 'CODEX_THREAD_ID', 'GEMINI_CLI', 'OPENCODE', 'COPILOT_CLI', 'CURSOR_AGENT']
+
+/** A person's output may go into a pager or a file, but then their errors still go to a terminal. */
+function isPersonAsking(): boolean {
+  return (isatty(1) || isatty(2)) && !AGENT_VARIABLES.some((name) => process.env[name])
+}
 
 export async function run(args: string[]): Promise<number> {
   const { values, positionals } = parseFlags(args, {
@@ -30,8 +40,11 @@ export async function run(args: string[]): Promise<number> {
   if (id === undefined || positionals.length > 1)
     throw new UsageError('give one recall id. "winnow recall --list" has those of commands that were killed.')
   // A sandbox may forbid the ledger's write, and agents merge the streams: a warning would land inside the original.
-  const conversation = createRuntime({ host: 'cli', onWarning: () => {} }).conversation(undefined)
-  const original = await conversation.original(id)
+  const runtime = createRuntime({ host: 'cli', onWarning: () => {} })
+  const conversation = runtime.conversation(undefined)
+  const original = await conversation.original(id).catch((error) => {
+    throw isPersonAsking() ? forPerson(error, runtime) : error
+  })
 
   let output = original
   let exitCode = 0
@@ -47,7 +60,7 @@ export async function run(args: string[]): Promise<number> {
     }
     if (values.grep !== undefined && lines.length === 0) exitCode = 1
   }
-  conversation.count.recalled(id, output.toString())
+  if (!isPersonAsking()) conversation.count.recalled(id, output.toString())
   await print(output)
   return exitCode
 }

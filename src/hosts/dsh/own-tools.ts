@@ -16,6 +16,8 @@ export interface OwnTools {
   add(ctx: Context, definition: ToolDefinition, wanted: Wanted): void
   /** Whether this agent can call one of Winnow's tools. */
   has(agent: Agent | undefined, name: string): boolean
+  /** Whether a tool is one of Winnow's that this agent can see, but does not get at its first request. */
+  denies(agent: Agent, name: string): boolean
   /** Takes tools away from an agent for as long as it and Winnow live. */
   withhold(agent: Agent, names: string[]): void
 }
@@ -62,6 +64,10 @@ export function createOwnTools(root: Context, runtime: Runtime): OwnTools {
     return tools.has(name) && root.get('tools')?.get(name, agent) === tools.get(name)?.definition
   }
 
+  function denies(agent: Agent, name: string): boolean {
+    return has(agent, name) && !belongs(agent, name, tools.get(name)!.wanted)
+  }
+
   function withhold(agent: Agent, names: string[]): void {
     if (names.length === 0) return
     const lift = agent.ctx.tools.restrict({ deny: names })
@@ -74,11 +80,8 @@ export function createOwnTools(root: Context, runtime: Runtime): OwnTools {
     if (!agent || settled.has(agent)) return false
     settled.add(agent)
     try {
-      const unwanted = [...tools].filter(([name, { wanted }]) => has(agent, name) && !belongs(agent, name, wanted))
-      withhold(
-        agent,
-        unwanted.map(([name]) => name),
-      )
+      const unwanted = [...tools.keys()].filter((name) => denies(agent, name))
+      withhold(agent, unwanted)
       return unwanted.length > 0
     } catch (error) {
       runtime.warn('tools of features that are off cannot be hidden', error)
@@ -99,6 +102,7 @@ export function createOwnTools(root: Context, runtime: Runtime): OwnTools {
 
   return {
     has,
+    denies,
     withhold,
     add(ctx, definition, wanted) {
       ctx.tools.register(definition)

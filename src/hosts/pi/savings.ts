@@ -18,7 +18,10 @@ export function mountSavings(host: PiHost): (ctx: Context) => Promise<void> {
     try {
       if (!ctx.hasUI) return
       const savings = runtime.enabled('ui') ? await runtime.savings(ctx.sessionManager.getSessionId()) : undefined
-      ctx.ui.setStatus('winnow', savings?.beforeTokens ? `winnow ${savingsLine(savings)}` : undefined)
+      ctx.ui.setStatus(
+        'winnow',
+        savings?.beforeTokens ? `winnow ${savingsLine(savings, runtime.settings().audit.cacheReadPrice)}` : undefined,
+      )
     } catch (error) {
       runtime.warn('savings are not being shown', error)
     }

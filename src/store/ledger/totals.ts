@@ -1,4 +1,4 @@
-// Sums records. Every token counts once, when it enters a conversation, although each later request carries it again.
+// Sums records. Every token counts once, when it enters a conversation. Only `spared` counts each request that carries it.
 import { FEATURES } from '../../base/features.js'
 import type { LedgerRecord, RequestRecord, SkillRecord, TokenRecord } from './record.js'
 
@@ -21,6 +21,8 @@ export interface SkillUse {
 
 export interface Summary extends Savings {
   conversations: number
+  /** Those with no record of a request, which `spared` and `provider` know nothing of. */
+  unmeasuredConversations: number
   features: Record<string, Savings>
   programs: Record<string, Savings>
   hosts: Record<string, Savings>
@@ -29,6 +31,8 @@ export interface Summary extends Savings {
   skills: Record<string, SkillUse>
   /** Schema tokens saved again after a conversation's first request. A provider would have cached them. */
   cachedSchemas: { requests: number; savedTokens: number }
+  /** The saving over every request that carried it, by whether the provider's cache would have held those tokens. */
+  spared: { uncachedTokens: number; cachedTokens: number }
   /** Counted by the provider, not estimated. */
   provider: { requests: number; uncachedInputTokens: number; cachedInputTokens: number; outputTokens: number }
 }
@@ -40,6 +44,17 @@ interface Prefix {
   /** How much of `saved` the last request carried, if there was one. */
   sent?: number
 }
+
+/** What Winnow has kept out of a conversation's history. */
+interface History {
+  /** Up to the last request, and since. */
+  sent: number
+  added: number
+  lastInput: number
+}
+
+/** A request that is smaller than this share of the one before it follows a compaction. */
+const COMPACTED_SHARE = 0.9
 
 export function noSavings(): Savings {
   return { calls: 0, beforeTokens: 0, afterTokens: 0, savedTokens: 0, recalls: 0, recalledTokens: 0 }
@@ -76,6 +91,8 @@ export class Totals {
   private readonly skills = new Map<string, SkillUse>()
   private readonly conversations = new Set<string>()
   private readonly prefixes = new Map<string, Prefix>()
+  private readonly histories = new Map<string, History>()
+  private readonly spared = { uncachedTokens: 0, cachedTokens: 0 }
   private readonly cachedSchemas = { requests: 0, savedTokens: 0 }
   private readonly provider = { requests: 0, uncachedInputTokens: 0, cachedInputTokens: 0, outputTokens: 0 }
   private day = { start: 0, end: 0, row: noSavings() }
@@ -90,6 +107,7 @@ export class Totals {
   add(record: LedgerRecord): void {
     const counts = record.at >= this.since
     if (counts && record.conversation) this.conversations.add(record.conversation)
+    if ('before' in record && record.kind !== 'prefix') this.historyOf(record).added += record.before - record.after
     if (record.kind === 'request') this.addRequest(record, counts)
     else if (record.kind === 'prefix') this.addPrefix(record, counts)
     else if (!counts) return
@@ -101,12 +119,17 @@ export class Totals {
     return structuredClone({
       ...this.all,
       conversations: this.conversations.size,
+      unmeasuredConversations: [...this.conversations].filter((key) => !this.histories.get(key)?.lastInput).length,
       features: Object.fromEntries(this.features),
       programs: Object.fromEntries(this.programs),
       hosts: Object.fromEntries(this.hosts),
       days: Object.fromEntries(this.days),
       skills: Object.fromEntries(this.skills),
       cachedSchemas: this.cachedSchemas,
+      spared: {
+        uncachedTokens: Math.round(this.spared.uncachedTokens),
+        cachedTokens: Math.round(this.spared.cachedTokens),
+      },
       provider: this.provider,
     })
   }
@@ -134,7 +157,28 @@ export class Totals {
     if (counts) this.addTokens(record, before, after)
   }
 
-  private addRequest({ conversation, uncached, cached, output }: RequestRecord, counts: boolean): void {
+  private historyOf({ conversation }: LedgerRecord): History {
+    return entryOf(this.histories, conversation, () => ({ sent: 0, added: 0, lastInput: 0 }))
+  }
+
+  /** A token that was kept out would have been cached as far as those around it were. A compaction would have dropped it. */
+  private addSpared(record: RequestRecord, counts: boolean): void {
+    const { conversation, uncached, cached } = record
+    const history = this.historyOf(record)
+    if (uncached + cached === 0 || !conversation) return
+    if (uncached + cached < history.lastInput * COMPACTED_SHARE) Object.assign(history, { sent: 0, added: 0 })
+    const inPrompt = this.prefixes.get(conversation)?.saved ?? 0
+    const hits = cached > 0 ? inPrompt + history.sent * Math.min(1, cached / (history.lastInput || 1)) : 0
+    if (counts) {
+      this.spared.cachedTokens += hits
+      this.spared.uncachedTokens += inPrompt + history.sent + history.added - hits
+    }
+    Object.assign(history, { sent: history.sent + history.added, added: 0, lastInput: uncached + cached })
+  }
+
+  private addRequest(record: RequestRecord, counts: boolean): void {
+    const { conversation, uncached, cached, output } = record
+    this.addSpared(record, counts)
     const prefix = this.prefixes.get(conversation)
     const repeated = prefix?.sent
     if (prefix) prefix.sent = prefix.saved

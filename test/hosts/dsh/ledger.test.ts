@@ -55,7 +55,9 @@ describe.each(PROFILES)('the ledger in %s', (profile) => {
     expect(provider.cachedInputTokens).toBeGreaterThan(0)
     expect(cachedSchemas.requests).toBe(provider.requests - 1)
 
-    expect(status.text).toMatch(/^Winnow .* This conversation: saved [\d.]+k tokens · −\d+% \(estimated\)\.\n/)
+    expect(status.text).toMatch(
+      /^Winnow .* This conversation: −[\d.]+% of input cost · saved [\d.]+k tokens \(estimated\)\.\n/,
+    )
     expect(status.text).toMatch(/^Index +(ready|being built)/m)
     const declared = winnow.agentRequests[0].body.tools.map((tool) => tool.function.name)
     expect(JSON.parse(tools.text).declared.sort()).toEqual(declared.sort())

@@ -10,13 +10,28 @@ const LOG = `awk 'BEGIN { for (n = 0; n < 900; n++) print "INFO request", n, "se
 const HTML_NAME = '<img src=x onerror=alert(1)>'
 const WAIT = { timeout: 60_000 }
 
-/** Stands in for the login of later DSH versions. */
-const LOGIN = `export const inject = ['connection']
-export function apply(ctx) { ctx.connection.requestRejection = (request) => (request.headers.cookie === 'stale' ? 401 : undefined) }`
+const BEFORE_THE_FIRST_MESSAGE = [
+  ['/winnow status', /This conversation: saved 0 tokens/],
+  ['/winnow stats', /^This conversation: .*All conversations: /s],
+  ['/winnow gain', /Nothing was recorded/],
+  ['/winnow tools', /^Output is condensed; \d+ tools are declared and [1-9]\d* deferred.*This is a forecast/s],
+  ['/winnow explain npm test', /Its output is condensed/],
+  ['/winnow doctor', /checks? (passed|failed)/],
+  [`/winnow recall ${'a'.repeat(16)}`, /^Nothing is stored under that id\. Check it .* unless they are purged\.$/],
+  ['/winnow off skills', /^skills is off\.$/],
+  ['/winnow on skills', /^skills is on\.$/],
+  ['/winnow help', /\/winnow recall ID/],
+  ['/rule never push', /^Pinned rule 1: never push$/],
+  ['/rule add use tabs', /^Pinned rule 2: use tabs$/],
+  ['/rule lsit', /"\/rule list"/],
+  ['/rule clear', /"\/rule remove N"/],
+  ['/rule delete 1', /^Removed: never push/],
+  ['/rule list', /^1 pinned rule:\s+1\. use tabs$/],
+] as const
 
-const dsh = await testDsh({ profile: 'web' })
+const dsh = await testDsh({ profile: 'web', release: '0.1' })
 const steps = [{ text: 'Hello there.' }, bash(LOG), { text: 'The log is clean.' }]
-const host = await serve(dsh, { steps, plugins: { login: LOGIN } })
+const host = await serve(dsh, { steps })
 afterAll(() => host.stop())
 
 function statusOf({ query = '?conversation=a', ...options }) {
@@ -37,7 +52,6 @@ describe('the route', () => {
     [403, { headers: { host: '127.0.0.1.other.example', origin: 'http://127.0.0.1.other.example' } }],
     [403, { headers: { host: 'other.example@localhost' } }],
     [403, { headers: { 'sec-fetch-site': 'cross-site' } }],
-    [401, { headers: { cookie: 'stale' } }],
     [405, { method: 'POST' }],
     [400, { query: '' }],
   ])('answers %i (%#)', async (status, options) => {
@@ -56,7 +70,7 @@ describe('the route', () => {
   })
 })
 
-it('shows the pill, follows a call, opens by keyboard in both themes and languages, and switches off', async ({
+it('answers every command before the first message, shows the pill, follows a call, opens by keyboard in both themes and languages, and switches off', async ({
   skip,
 }) => {
   skip(!BROWSER && !process.env.CI, 'Chromium is not on PATH')
@@ -66,11 +80,25 @@ it('shows the pill, follows a call, opens by keyboard in both themes and languag
     const errors = []
     page.on('pageerror', (error) => errors.push(error))
     const [pill, panel] = [page.locator('.winnow-pill'), page.locator('.winnow-panel')]
-    const saved = async () => Number(/^saved ([\d.]+)k tokens · −\d+%$/.exec(await pill.innerText())?.[1])
+    const saved = async () =>
+      Number(/^−[\d.]+% of input cost · saved ([\d.]+)k tokens$/.exec(await pill.innerText())?.[1])
     expect(await pill.innerText()).toBe('saved 0 tokens')
+
+    const replies = page.locator('.winnow-reply')
+    for (const [index, [typed, expected]] of BEFORE_THE_FIRST_MESSAGE.entries()) {
+      await send(page, typed)
+      await expect.poll(() => replies.nth(index).innerText(), WAIT).toMatch(expected)
+    }
+    const cutOff = (nodes) =>
+      nodes.filter((node) => node.scrollWidth > node.clientWidth).map((node) => node.textContent)
+    expect(await page.locator('.winnow-reply pre:not(.winnow-columns)').evaluateAll(cutOff)).toEqual([])
+    expect(host.requests).toEqual([])
 
     await send(page, 'hello')
     await page.getByText('Hello there.').waitFor()
+    const sent = JSON.stringify(host.requests.find(({ kind }) => kind === 'agent').body.messages)
+    expect(sent).toContain('use tabs')
+    expect(sent).not.toMatch(/lsit|add use tabs|never push|\/winnow status/)
     await expect.poll(saved, WAIT).toBeGreaterThan(0)
     const bySchemas = await saved()
     await send(page, 'read the log')
@@ -84,14 +112,25 @@ it('shows the pill, follows a call, opens by keyboard in both themes and languag
     await pill.press('Enter')
     await page.getByRole('dialog', { name: 'Winnow savings' }).getByText(HTML_NAME).waitFor()
     expect(await panel.locator('img').count()).toBe(0)
-    expect(await panel.innerText()).toMatch(/Condensed output\s+2\s.*Deferred tools.*awk\s+[\d.]+k\s+\d+/s)
+    expect(await panel.innerText()).toMatch(
+      /^Winnow\s.*−[\d.]+% of input cost.*Condensed output\s+Noise cut[^\d]+2\s.*Deferred tools.*awk\s+[\d.]+k\s+\d+/s,
+    )
     expect(await panel.getByRole('img').count()).toBe(1)
 
     const brightness = () => panel.evaluate((node) => Number(/\d+/.exec(getComputedStyle(node).backgroundColor)))
     expect(await brightness()).toBeGreaterThan(200)
     await page.emulateMedia({ colorScheme: 'dark' })
     await expect.poll(brightness, WAIT).toBeLessThan(80)
+    await page.setViewportSize({ width: 390, height: 800 })
+    expect(await panel.locator('th, td, dt, dd, h2').evaluateAll(cutOff)).toEqual([])
+    expect(await panel.evaluate((node) => node.scrollWidth - node.clientWidth)).toBe(0)
+    await replies.first().scrollIntoViewIfNeeded()
+    const scrollButton = page.locator('button[class*=toBottom]')
+    await scrollButton.waitFor({ state: 'attached' })
+    expect(await scrollButton.isVisible()).toBe(false)
     await page.keyboard.press('Escape')
+    await scrollButton.waitFor()
+    await page.setViewportSize({ width: 1100, height: 900 })
     await panel.waitFor({ state: 'detached' })
     expect(await pill.evaluate((node) => node === document.activeElement)).toBe(true)
 

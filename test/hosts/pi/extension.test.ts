@@ -210,6 +210,6 @@ describe('Pi with Winnow installed', { timeout: 300_000 }, () => {
     const pi = await installed()
     const { events } = await pi.playWithInterface('go', [bash('sh serve.sh')])
     const status = events.findLast(({ method }) => method === 'setStatus')
-    expect(status.statusText).toMatch(/^winnow saved [\d.]+k tokens · −\d+%$/)
+    expect(status.statusText).toMatch(/^winnow −[\d.]+% of input cost · saved [\d.]+k tokens$/)
   })
 })

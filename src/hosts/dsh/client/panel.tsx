@@ -1,5 +1,5 @@
-import { type HTMLAttributes, type ReactNode, useLayoutEffect, useRef } from 'react'
-import { changeOf } from '../../../tokens/format.js'
+import { Fragment, type HTMLAttributes, type ReactNode, useLayoutEffect, useRef } from 'react'
+import { changeOf, costChange } from '../../../tokens/format.js'
 import { Chart } from './chart.js'
 import { FeatureTable, RecentTable, type SectionProps } from './tables.js'
 import { amount } from './words.js'
@@ -7,15 +7,23 @@ import { amount } from './words.js'
 /** The host's header, which would cover the panel, and a margin. */
 const TOP_CLEARANCE_PX = 96
 
-function CacheFigures({ savings: { cachedSchemas, provider }, words }: SectionProps): ReactNode {
+function Details({ savings, words }: SectionProps): ReactNode {
+  const { provider, inputCost, beforeTokens, afterTokens } = savings
   const input = provider.cachedInputTokens + provider.uncachedInputTokens
-  if (input === 0) return null
+  const rows = [
+    inputCost && [words.inputCost, `${amount(inputCost.cost + inputCost.saved)} → ${amount(inputCost.cost)}`],
+    beforeTokens > 0 && [words.handled, `${amount(beforeTokens)} → ${amount(afterTokens)} (${changeOf(savings)})`],
+    input > 0 && [words.providerCache, words.share(Math.round((provider.cachedInputTokens / input) * 100), input)],
+  ].filter((row) => Array.isArray(row))
+  if (rows.length === 0) return null
   return (
     <dl>
-      <dt>{words.cachedSchemas}</dt>
-      <dd>{amount(cachedSchemas.savedTokens)}</dd>
-      <dt>{words.providerCache}</dt>
-      <dd>{words.share(Math.round((provider.cachedInputTokens / input) * 100), input)}</dd>
+      {rows.map(([name, value]) => (
+        <Fragment key={name}>
+          <dt>{name}</dt>
+          <dd>{value}</dd>
+        </Fragment>
+      ))}
     </dl>
   )
 }
@@ -34,18 +42,20 @@ export function Panel({ savings, words, ...attributes }: SectionProps & HTMLAttr
     return () => window.removeEventListener('resize', fitToWindow)
   }, [])
 
-  const { savedTokens, beforeTokens, afterTokens, history } = savings
+  const { savedTokens, beforeTokens, afterTokens, history, inputCost } = savings
   return (
     <div {...attributes} className="winnow-panel" ref={panel} role="dialog" aria-label={words.panel} tabIndex={-1}>
       <header>
-        <p>
-          <strong>{amount(savedTokens)}</strong> {words.headline}
-        </p>
-        <span className={savedTokens < 0 ? 'winnow-loss' : 'winnow-gain'}>{changeOf(savings)}</span>
+        <h2>{words.title}</h2>
         <small>{words.scope}</small>
-        <small>
-          {amount(beforeTokens)} → {amount(afterTokens)}
-        </small>
+        <p>
+          {inputCost && (
+            <>
+              <strong>{costChange(inputCost)}</strong> {words.ofCost}
+            </>
+          )}
+        </p>
+        <span className={savedTokens < 0 ? 'winnow-loss' : 'winnow-gain'}>{words.saved(savedTokens)}</span>
       </header>
       {beforeTokens + afterTokens === 0 ? (
         <p>{words.empty}</p>
@@ -54,7 +64,7 @@ export function Panel({ savings, words, ...attributes }: SectionProps & HTMLAttr
       )}
       <FeatureTable savings={savings} words={words} />
       <RecentTable savings={savings} words={words} />
-      <CacheFigures savings={savings} words={words} />
+      <Details savings={savings} words={words} />
       <footer>
         <p>{words.basis}</p>
         {words.hide} <code>/winnow off ui</code>

@@ -1,7 +1,6 @@
 import { type FocusEvent, type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from 'react'
-import { changeOf } from '../../../tokens/format.js'
+import { costChange } from '../../../tokens/format.js'
 import { Panel } from './panel.js'
-import { STYLES } from './styles.js'
 import { useSavings } from './use-savings.js'
 import { useWords } from './words.js'
 
@@ -33,10 +32,9 @@ export function Pill({ sessionId }: { sessionId?: string }): ReactNode {
   }
 
   if (!savings) return null
-  const change = changeOf(savings)
+  const { inputCost, savedTokens } = savings
   return (
     <div className="winnow-dock" ref={dock}>
-      <style>{STYLES}</style>
       <button
         type="button"
         className="winnow-pill"
@@ -53,9 +51,13 @@ export function Pill({ sessionId }: { sessionId?: string }): ReactNode {
           <path d="M2 3.5h10M4 7h6M6 10.5h2" />
         </svg>
         <span>
-          {words.saved(savings.savedTokens)}
-          {change && ' · '}
-          <span className={savings.savedTokens < 0 ? 'winnow-loss' : 'winnow-gain'}>{change}</span>
+          {inputCost && (
+            <>
+              <span className={inputCost.share < 0 ? 'winnow-loss' : 'winnow-gain'}>{costChange(inputCost)}</span>
+              {` ${words.ofCost} · `}
+            </>
+          )}
+          {words.saved(savedTokens)}
         </span>
       </button>
       {open && <Panel id={panelId} savings={savings} words={words} onKeyDown={onKeyDown} onBlur={onBlur} />}

@@ -1,17 +1,21 @@
 /** Every colour is one of the host's theme variables, with a system colour in case a later DSH renames it. */
 export const STYLES = `
-.winnow-dock {
+.winnow-dock, .winnow-reply, .winnow-typed {
   --winnow-text: var(--dsw-alias-label-primary, CanvasText);
   --winnow-muted: var(--dsw-alias-label-secondary, GrayText);
   --winnow-faint: var(--dsw-alias-label-tertiary, GrayText);
   --winnow-rule: var(--dsw-alias-border-l2, #8884);
   --winnow-accent: var(--dsw-alias-state-business-primary, LinkText);
   --winnow-warn: var(--dsw-alias-state-warn-label, chocolate);
+}
+.winnow-dock {
   position: relative; box-sizing: border-box; display: flex; justify-content: flex-end; margin: 0 auto; padding: 0 8px;
   width: calc(100% - 2 * var(--dsh-composer-side-clearance, 16px)); max-width: var(--dsh-composer-card-max-width, 780px);
   font-size: 12px; line-height: 20px; font-variant-numeric: tabular-nums; color: var(--winnow-muted);
   pointer-events: none;
 }
+/* The host's scroll button is stacked above the composer, which holds the panel, so it steps aside meanwhile. */
+body:has(.winnow-panel) [class*="toBottom"] { visibility: hidden; }
 .winnow-gain { color: var(--winnow-accent); font-weight: 500; }
 .winnow-loss { color: var(--winnow-warn); font-weight: 500; }
 
@@ -35,6 +39,8 @@ export const STYLES = `
 .winnow-panel code { font-family: var(--ds-font-family-code, ui-monospace, monospace); font-size: 11.5px; line-height: 1; white-space: nowrap; }
 .winnow-panel header { display: grid; grid-template-columns: 1fr auto; align-items: baseline; font-size: 14px; }
 .winnow-panel header > :nth-child(even) { text-align: right; }
+.winnow-panel h2 { margin: 0; font-size: 14px; font-weight: 600; color: var(--winnow-text); }
+.winnow-panel header > span { font-size: 12px; }
 .winnow-panel strong { font-size: 24px; line-height: 30px; font-weight: 600; color: var(--winnow-text); }
 .winnow-panel small { font-size: 12px; color: var(--winnow-faint); }
 .winnow-panel dl { display: grid; grid-template-columns: 1fr auto; column-gap: 12px; padding-top: 10px; border-top: 1px solid var(--winnow-rule); }
@@ -52,8 +58,10 @@ export const STYLES = `
 .winnow-panel :is(th, td) { box-sizing: border-box; padding: 0; font-weight: 400; text-align: right; white-space: nowrap; }
 .winnow-panel thead th { color: var(--winnow-faint); }
 .winnow-panel th:first-child { text-align: left; }
-.winnow-panel tbody th { width: 36%; max-width: 0; padding-right: 8px; overflow: hidden; text-overflow: ellipsis; color: var(--winnow-text); }
-.winnow-panel td:not(.winnow-bar) { width: 52px; }
+.winnow-panel tbody th { width: 54%; padding-right: 8px; white-space: normal; overflow-wrap: anywhere; color: var(--winnow-text); }
+.winnow-panel tbody small { display: block; margin: -2px 0 3px; font-size: 11px; line-height: 14px; }
+.winnow-panel tbody code { white-space: normal; }
+.winnow-panel td:not(.winnow-bar) { width: 46px; padding-left: 6px; }
 .winnow-panel td:last-child { color: var(--winnow-text); }
 .winnow-tag { margin-right: 6px; color: var(--winnow-warn); }
 .winnow-bar div { position: relative; height: 6px; }
@@ -61,4 +69,14 @@ export const STYLES = `
 .winnow-whole { background: var(--winnow-accent); opacity: 0.2; }
 .winnow-part { background: var(--winnow-accent); }
 .winnow-cost { background: var(--dsw-alias-state-warn-primary, chocolate); }
+
+.winnow-typed { display: flex; justify-content: flex-end; }
+.winnow-typed code, .winnow-reply { padding: 8px 14px; border-radius: 12px; color: var(--winnow-text); }
+.winnow-typed code { max-width: 82%; white-space: pre-wrap; overflow-wrap: anywhere; background: var(--dsw-specific-bubble, #8882); }
+.winnow-typed code, .winnow-reply pre { font: 12.5px/20px var(--ds-font-family-code, ui-monospace, monospace); }
+.winnow-reply { max-height: 60vh; overflow: auto; border: 1px solid var(--winnow-rule); }
+.winnow-reply[data-failed] { border-color: var(--winnow-warn); }
+.winnow-reply pre { margin: 0; white-space: pre-wrap; overflow-wrap: anywhere; }
+.winnow-reply pre + pre { margin-top: 20px; }
+.winnow-reply .winnow-columns { white-space: pre; overflow-x: auto; }
 `

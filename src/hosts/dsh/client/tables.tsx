@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react'
-import type { ConversationSavings } from '../web/protocol.js'
+import type { PricedSavings } from '../web/protocol.js'
 import { amount, type Words } from './words.js'
 
 export interface SectionProps {
-  savings: ConversationSavings
+  savings: PricedSavings
   words: Words
 }
 
@@ -42,13 +42,15 @@ export function FeatureTable({ savings, words }: SectionProps): ReactNode {
   const rows = Object.entries(savings.features)
     .filter(([, row]) => row.beforeTokens + row.afterTokens > 0)
     .sort(([, a], [, b]) => b.savedTokens - a.savedTokens)
+  const labelOf = (name: string): string[] => (Object.hasOwn(words.features, name) ? words.features[name]! : [name])
   const largest = Math.max(1, ...rows.map(([, row]) => Math.abs(row.savedTokens)))
   return (
     <Table headings={[words.feature, words.calls, words.net]}>
       {rows.map(([name, { calls, savedTokens }]) => (
         <tr key={name}>
-          <th scope="row" title={name}>
-            {Object.hasOwn(words.features, name) ? words.features[name] : name}
+          <th scope="row">
+            {labelOf(name)[0]}
+            <small>{labelOf(name)[1]}</small>
           </th>
           <Bar part={Math.abs(savedTokens) / largest} loss={savedTokens < 0} />
           <td>{calls || '–'}</td>
@@ -65,7 +67,7 @@ export function RecentTable({ savings: { recent }, words }: SectionProps): React
     <Table headings={[words.recent, words.before, words.after]}>
       {recent.map(({ kind, feature, program, before, after }, position) => (
         <tr key={position}>
-          <th scope="row" title={program}>
+          <th scope="row">
             {kind === 'recall' && <span className="winnow-tag">{words.recall}</span>}
             <code>{program || feature}</code>
           </th>

@@ -1,12 +1,12 @@
 import { useEffect, useState } from 'react'
-import { type ConversationSavings, ROUTE, type RouteReply } from '../web/protocol.js'
+import { type PricedSavings, ROUTE, type RouteReply } from '../web/protocol.js'
 
 const POLL_MS = 1000
 /** After a failure, such as a host that is restarting. */
 const RETRY_MS = 5000
 
 /** The conversation's savings, kept current while the page is visible. Nothing until known, or while `ui` is off. */
-export function useSavings(conversation: string | undefined): ConversationSavings | undefined {
+export function useSavings(conversation: string | undefined): PricedSavings | undefined {
   const [latest, setLatest] = useState<{ conversation: string; reply: RouteReply }>()
 
   useEffect(() => {

@@ -9,7 +9,7 @@ import { logCheck } from '../logs/check.js'
 import { meterRequests } from './meter.js'
 import { dshVersion } from './version.js'
 
-export const needs = ['commands']
+export const needs = ['commands', 'tools']
 
 function toolLists(host: DshHost, agent: Agent): ToolLists {
   const { declared, deferred, settled } = toolOverview(host, agent)

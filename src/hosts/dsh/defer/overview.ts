@@ -13,9 +13,11 @@ export interface ToolOverview {
 
 /** The tools that this agent may call, by whether its requests declare them. */
 export function toolOverview(host: DshHost, agent: Agent): ToolOverview {
-  const schemas = host.ctx.get('tools')?.schemas(agent) ?? []
   const previous = previousLayout(agent)
-  const layout = previous ?? (isWorthDeferring(host, agent) ? newLayout(host, modeOf(schemas), schemas, '') : undefined)
+  const schemas = host.ctx.tools.schemas(agent).filter(({ name }) => previous || !host.ownTools.denies(agent, name))
+  const hasPair = schemas.some(({ name }) => PAIR.includes(name))
+  const layout =
+    previous ?? (hasPair && isWorthDeferring(host, agent) ? newLayout(host, modeOf(schemas), schemas, '') : undefined)
   const isDeclared = (name: string): boolean => layout?.declared.has(name) ?? !PAIR.includes(name)
   const tools = schemas.map(toCatalogTool)
   return {

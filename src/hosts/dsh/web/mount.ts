@@ -1,5 +1,6 @@
 import { type IncomingMessage, type ServerResponse, STATUS_CODES } from 'node:http'
 import type {} from '@deepseek-ai/dsh-host-webserver'
+import { inputCostOf } from '../../../tokens/format.js'
 import { hostRejection } from '../compat.js'
 import type { DshHost } from '../host.js'
 import { ROUTE, type RouteReply } from './protocol.js'
@@ -28,7 +29,12 @@ export function mount({ ctx, runtime }: DshHost): void {
   async function reply(request: IncomingMessage): Promise<RouteReply | undefined> {
     const conversation = new URLSearchParams(request.url?.split('?')[1]).get('conversation')
     if (!conversation) return undefined
-    return runtime.enabled('ui') ? { enabled: true, savings: await runtime.savings(conversation) } : { enabled: false }
+    if (!runtime.enabled('ui')) return { enabled: false }
+    const savings = await runtime.savings(conversation)
+    return {
+      enabled: true,
+      savings: { ...savings, inputCost: inputCostOf(savings, runtime.settings().audit.cacheReadPrice) },
+    }
   }
 
   async function handler(request: IncomingMessage, response: ServerResponse): Promise<void> {

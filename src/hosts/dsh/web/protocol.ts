@@ -1,8 +1,10 @@
 // What the route and the browser half agree on.
 import type { ConversationSavings } from '../../../conversation/runtime.js'
+import type { InputCost } from '../../../tokens/format.js'
 
 /** Takes `?conversation=ID`. */
 export const ROUTE = '/api/winnow/savings'
 
-export type RouteReply = { enabled: false } | { enabled: true; savings: ConversationSavings }
-export type { ConversationSavings }
+export type PricedSavings = ConversationSavings & { inputCost: InputCost | null }
+
+export type RouteReply = { enabled: false } | { enabled: true; savings: PricedSavings }
