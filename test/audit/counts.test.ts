@@ -122,6 +122,16 @@ describe('Codex', () => {
     ).toEqual([3, 5, 850, 250, 43])
   })
 
+  it('counts the copy in a subagent that names only its spawner once, and the equal work of two subagents twice', async () => {
+    const spawned = { source: { subagent: { thread_spawn: { parent_thread_id: 'a' } } } }
+    const child = (id) => jsonl(meta(id, spawned, 5), history(0), count([450, 250, 31], [200, 150, 1], 6))
+    const children = { '2.jsonl': child('b'), '3.jsonl': child('c') }
+    const recorded = [record('r1', first), count(first, first), record('r2', second), count(both, second)]
+    for (const lines of [history(0), recorded, []]) {
+      expect(await counts({ '1.jsonl': jsonl(meta('a'), lines), ...children })).toEqual([1, 4, 650, 400, 32])
+    }
+  })
+
   it("does not date a fork's copy of the history by the fork", async () => {
     const time = START.toString(16).padStart(12, '0')
     const parent = `${time.slice(0, 8)}-${time.slice(8)}-7000-8000-000000000000`

@@ -33,18 +33,25 @@ describe('stats', () => {
     runtime.ledger.recordSkill({ name: '部署', door: 'typed' })
     runtime.ledger.recordRequest({ conversation: 'a', uncached: 25_000, cached: 75_000, output: 9 })
     expect(await text('stats')).toMatchInlineSnapshot(`
-      "In all: saved 18.6k tokens · −62% (estimated), in 3 calls.
-      This conversation: saved 18.6k tokens · −89%.
+      "This conversation: −36% of input cost · saved 18.6k tokens (estimated), in 2 calls.
+      Of only the output and schemas that Winnow handled: −89%.
 
-      Feature   Calls  Without    With   Saved  Change
-      condense      3   30,000  11,400  18,600    −62%
+      Feature   Calls  Without   With   Saved  Of handled
+      condense      2   21,000  2,400  18,600        −89%
 
-      Saved most  Calls  Without   With   Saved  Change
-      pytest          1   20,000  1,000  19,000    −95%
+      All conversations: −36% of input cost · saved 18.6k tokens (estimated), in 3 calls.
+      That share leaves out 1 conversation with no reported request: see "winnow audit".
+      Of only the output and schemas that Winnow handled: −62%.
 
-      Cost most, saved least  Calls  Without   With  Saved  Change
-      cat                         1    9,000  9,000      0      0%
-      make�[2J                    1    1,000  1,400   -400    +40%
+      Feature   Calls  Without    With   Saved  Of handled
+      condense      3   30,000  11,400  18,600        −62%
+
+      Saved most  Calls  Without   With   Saved  Of handled
+      pytest          1   20,000  1,000  19,000        −95%
+
+      Cost most, saved least  Calls  Without   With  Saved  Of handled
+      cat                         1    9,000  9,000      0          0%
+      make�[2J                    1    1,000  1,400   -400        +40%
 
       Most often recalled  Calls  Recalls  Tokens
       make�[2J                 1        1   1,000
@@ -54,9 +61,10 @@ describe('stats', () => {
 
       "Without" is what the host would have shown of the output and schemas that Winnow handles.
       "With" includes markers, recalls and Winnow's own schemas. Each token counts once.
+      Input cost is that of whole conversations, request by request, with cached tokens at audit.cacheReadPrice.
 
       The provider's own count:
-        1,000 input tokens in 1 request, 75% of them from its cache"
+        100,000 input tokens in 1 request, 75% of them from its cache"
     `)
     expect(await json('stats --json')).toMatchObject({
       estimated: true,
@@ -86,13 +94,13 @@ it('charts gain by local day, with a loss as a loss', async () => {
     runtime.ledger.record({ feature: 'condense', before: 10_000, after })
   }
   expect(await text('gain --days 7')).toMatchInlineSnapshot(`
-    "Last 7 days: saved 9.0k tokens · −30% (estimated)
+    "Last 7 days: saved 9.0k tokens (estimated)
 
-    Day         Calls   Saved  Change
-    2026-03-08      1   8,000    −80%  ██████████████████████████████
-    2026-03-09      1   3,000    −30%  ███████████▎
+    Day         Calls   Saved  Of handled
+    2026-03-08      1   8,000        −80%  ██████████████████████████████
+    2026-03-09      1   3,000        −30%  ███████████▎
     2026-03-10      0       0
-    2026-03-11      1  -2,000    +20%  ░░░░░░░░"
+    2026-03-11      1  -2,000        +20%  ░░░░░░░░"
   `)
   expect((await json('gain --json')).days).toHaveLength(14)
 })

@@ -61,11 +61,12 @@ class ClaudeThread {
 
   private readUsage(line: Json): void {
     const { id, model, usage } = line.message
-    const key = String(id ?? line.requestId ?? line.uuid ?? `${line.sessionId} ${line.timestamp}`)
+    const key = String(id || line.requestId || line.uuid || `${line.sessionId} ${line.timestamp}`)
     this.request(key, line, model, usage)
-    // The advisor's model is asked in mid-reply, and the reply's own counts leave it out.
+    // An advisor, or the provider's own compaction, runs in mid-reply, and the reply's counts leave it out.
     for (const [index, part] of listOf(usage?.iterations).entries()) {
-      if (part.type === 'advisor_message') this.request(`${key} ${index}`, line, part.model, part, true)
+      if (/^(advisor_message|compaction)$/.test(part.type))
+        this.request(`${key} ${index}`, line, part.model, part, true)
     }
   }
 

@@ -1,6 +1,7 @@
 // Codex has two records of usage. `token_usage_record` names its response, and is the one to trust. Older versions have
 // only `token_count`, an event that repeats, and that a fork copies from its parent under a new time.
 import { basename } from 'node:path'
+import { entryOf } from '../pricing/spend.js'
 import type { Call, Emit, Format, Json, Offered, Request, Result, Thread, Usage } from '../transcript.js'
 import { callOf, count, listOf, offered, PendingCalls, stringOr, textOf, timeOf } from './fields.js'
 
@@ -9,7 +10,7 @@ const FRAME = /^(?:Command: [\s\S]*?\n)?(?:Chunk ID|Exit code|Wall time|Script \
 const EXIT_CODE = /^(?:Process exited with code|Exit code:) (-?\d+)$/m
 /** The host's own additions to the first user message. */
 const STANDING = /^(<environment_context>|<user_instructions>|# AGENTS\.md)/
-/** A fork writes its copy of the history within this time of its first line. */
+/** A fork writes its copy of the history first, with less than this between one count and the next. */
 const COPYING_MS = 2000
 
 function usageOf(usage: Json): Usage {
@@ -65,9 +66,10 @@ class Rollout {
   private replying = false
   private total: Usage | undefined
   private hasRecords = false
-  /** The id of the conversation from which this one descends, through any number of forks. */
-  private family: string | undefined
-  private fork: { at: number; parentAt: number } | undefined
+  /** This thread's id, then those of the threads that it was forked or spawned from, nearest first. */
+  private lineage: string[] = []
+  /** Set while the lines may still be a copy of the parent's. */
+  private copying: { at: number; parentAt: number } | undefined
 
   constructor(
     private readonly thread: Thread,
@@ -80,7 +82,7 @@ class Rollout {
     else if (type === 'session_meta') this.readMeta(payload, timeOf(timestamp))
     else if (type === 'token_usage_record') {
       this.hasRecords = true
-      const key = stringOr(payload.response_id, `${this.family} ${timestamp}`)
+      const key = stringOr(payload.response_id, `${this.lineage[0]} ${timestamp}`)
       this.bill(key, usageOf(payload.usage), timeOf(timestamp), payload.model)
     } else if (type === 'event_msg') this.readEvent(payload, timeOf(timestamp))
     else if (type === 'turn_context') {
@@ -99,13 +101,14 @@ class Rollout {
 
   private readMeta(meta: Json, at: number): void {
     const id = stringOr(meta.id, this.thread.conversation)
-    const parent = stringOr(meta.forked_from_id, undefined)
-    const isOwn = this.family === undefined
+    const spawner = meta.source?.subagent?.thread_spawn?.parent_thread_id ?? meta.parent_thread_id ?? undefined
+    const parent = stringOr(meta.forked_from_id ?? spawner, undefined)
+    const isOwn = this.lineage.length === 0
     // Later lines of this kind are the ancestors', nearest first.
-    this.family = this.known.families.get(parent ?? id) ?? parent ?? id
+    const ancestors = parent ? (this.known.lineages.get(parent) ?? [parent]) : []
+    this.lineage = [...new Set([...this.lineage, id, ...ancestors])]
+    this.known.lineages.set(this.lineage[0]!, this.lineage)
     if (!isOwn) return
-    this.known.families.set(id, this.family)
-    const spawner = meta.source?.subagent?.thread_spawn?.parent_thread_id ?? meta.parent_thread_id
     const subagent = spawner !== undefined || meta.source?.subagent !== undefined
     const top = subagent ? (this.known.conversations.get(spawner) ?? meta.session_id ?? spawner) : id
     this.known.conversations.set(id, stringOr(top, id))
@@ -115,7 +118,7 @@ class Rollout {
       subagent,
       continues: meta.forked_from_ordinal_exclusive > 0,
     })
-    if (parent) this.fork = { at, parentAt: timeOfId(parent) }
+    if (parent) this.copying = { at, parentAt: timeOfId(parent) }
   }
 
   private readEvent(event: Json, at: number): void {
@@ -130,14 +133,27 @@ class Rollout {
     const total = totals ? usageOf(totals) : undefined
     this.total = total ?? before
     const mark = total ? `${total.input} ${total.cached} ${total.output}` : String(at)
-    const key = `${this.family ?? this.thread.conversation} ${mark}`
+    const key = `${this.lineage.at(-1) ?? this.thread.conversation} ${mark}`
     if (this.hasRecords) this.known.recorded.add(key)
     if (this.known.recorded.has(key)) return
     if (total && before && total.input === before.input && total.output === before.output) return
     const usage = last ? usageOf(last) : total && growth(total, before)
     if (!usage || usage.input + usage.output === 0) return
-    const isCopy = this.fork && at - this.fork.at < COPYING_MS
-    this.bill(key, usage, (isCopy && this.fork?.parentAt) || at)
+    const { copying } = this
+    if (copying && at - copying.at < COPYING_MS) {
+      // Some versions keep the time of the original.
+      this.bill(key, usage, (at >= copying.at && copying.parentAt) || at)
+      copying.at = Math.max(copying.at, at)
+    } else {
+      this.copying = undefined
+      this.bill(this.isSiblings(key) ? `${this.lineage[0]} ${mark}` : key, usage, at)
+    }
+  }
+
+  /** Whether another branch of the family reached the same total by itself, as subagents with one prompt may. */
+  private isSiblings(key: string): boolean {
+    const maker = entryOf(this.known.makers, key, () => this.lineage)
+    return maker[0] !== undefined && !this.lineage.includes(maker[0]) && !maker.includes(this.lineage[0]!)
   }
 
   private begin(): Request {
@@ -202,7 +218,9 @@ class Rollout {
 
 /** What earlier files of the same run have told. */
 interface Known {
-  families: Map<string, string>
+  lineages: Map<string, string[]>
+  /** The lineage of the thread that made each `token_count` event, by its key. */
+  makers: Map<string, string[]>
   /** The conversation that each thread belongs to. */
   conversations: Map<string, string>
   /** The keys of `token_count` events whose request has a `token_usage_record`. */
@@ -210,7 +228,7 @@ interface Known {
 }
 
 export function codex(): Format {
-  const known: Known = { families: new Map(), conversations: new Map(), recorded: new Set() }
+  const known: Known = { lineages: new Map(), makers: new Map(), conversations: new Map(), recorded: new Set() }
   return {
     host: 'codex',
     claims: (line) => LINE_TYPES.test(line.type) && typeof line.payload === 'object',
