@@ -63,15 +63,17 @@ export function openRecallStore(home: string): RecallStore {
   const folders = recallFolders(home)
   const listOf = (conversation: string): string => join(folders.conversations, contentId(conversation))
 
+  async function addToList(conversation: string, id: string): Promise<void> {
+    await mkdir(folders.conversations, { recursive: true, mode: 0o700 })
+    await appendFile(listOf(conversation), `\n${id}`, { mode: 0o600 })
+  }
+
   return {
     async put(original, { conversation } = {}) {
       const id = await idOf(original)
       // Written even if it exists: that repairs a damaged entry and restarts its age.
-      await writeAtomically(join(folders.originals, id), original)
-      if (conversation) {
-        await mkdir(folders.conversations, { recursive: true, mode: 0o700 })
-        await appendFile(listOf(conversation), `\n${id}`, { mode: 0o600 })
-      }
+      const stored = writeAtomically(join(folders.originals, id), original)
+      await Promise.all([stored, conversation && addToList(conversation, id)])
       return id
     },
 

@@ -22,3 +22,22 @@ export function estimateTokens(text: string): number {
   const price = text.length > WINDOWS * WINDOW_LENGTH ? sampledPrice(text) : priceOf(text, 0, text.length)
   return Math.max(1, Math.round(price))
 }
+
+/**
+ * The same from every `step`th line. Two layouts of one text are then sampled at the same lines, so the difference
+ * between their estimates is far more exact than either.
+ */
+export function estimateByLines(text: string, step: number): number {
+  if (step === 1) return estimateTokens(text)
+  let [price, chars] = [0, 0]
+  for (let start = 0, line = 0; start < text.length; line++) {
+    const end = text.indexOf('\n', start) + 1 || text.length
+    if (line % step === 0) {
+      price += priceOf(text, start, end)
+      chars += end - start
+    }
+    start = end
+  }
+  // Where a few lines hold most of the text, the sample may have missed them all.
+  return chars * step * 2 < text.length ? estimateTokens(text) : Math.round((price * text.length) / (chars || 1))
+}

@@ -95,32 +95,59 @@ function nonLetterPrice(code: number, kind: number, previous: number, previousKi
   }
 }
 
-/** The summed price of `text` from `start` up to `end`. */
+/**
+ * All that a price depends on besides the character and the one before it, in 7 bits: the length of the current word or
+ * run of one kind, the consonants that end it, and whether the word is glued to what precedes it.
+ */
+function stateOf(run: number, consonants: number, glued: boolean): number {
+  // No price tells runs past 12 apart, except that digits go in threes.
+  return (run > 14 ? run - 3 : run) | (Math.min(consonants, 3) << 4) | (glued ? 64 : 0)
+}
+
+const STATES = 128
+const CLASSES = 16
+/** ASCII characters that are always priced alike share a class. */
+const CLASS_OF = Uint8Array.from({ length: 128 }, (_, code) => {
+  const [kind, bit] = [kindOf(code), 1 << (code & 31)]
+  if (kind > UPPER) return code === 46 || code === 95 ? 8 : kind
+  return VOWELS & bit ? kind : kind + (RARE_LETTERS & bit ? 9 : 11)
+})
+/** The price and the next state, by state and the classes of two characters. They are filled as cases come up. */
+const prices = new Float64Array(STATES * CLASSES * CLASSES * 2)
+const nextStates = new Uint8Array(prices.length)
+/** The slot for a case with a character outside ASCII, which is filled anew each time. No class is this high. */
+const SCRATCH = prices.length - 1
+
+function fill(slot: number, state: number, previous: number, code: number): void {
+  const [kind, previousKind, run] = [kindOf(code), kindOf(previous), state & 15]
+  let [consonants, glued, continues] = [(state >> 4) & 3, state >= 64, kind === previousKind]
+  if (kind > UPPER) prices[slot] = nonLetterPrice(code, kind, previous, previousKind, run)
+  else {
+    continues = previousKind === UPPER || (continues && kind === LOWER)
+    consonants = VOWELS & (1 << (code & 31)) ? 0 : continues ? consonants + 1 : 1
+    if (!continues) glued = previousKind !== SPACE && previousKind !== LOWER
+    prices[slot] = continues
+      ? (letterPrice(code, previous, run, consonants) ?? (glued && run > 2 ? PRICE.gluedLetter : 0))
+      : wordPrice(previousKind, previous, run)
+  }
+  nextStates[slot] = stateOf(continues ? run + 1 : 1, consonants, glued)
+}
+
+/** The summed price of `text` from `start` up to `end`. The tables make it several times faster than `fill` alone. */
 export function priceOf(text: string, start: number, end: number): number {
   let total = 0
-  let previous = 0
-  let previousKind = BREAK
-  /** The length so far of the current word, or run of one kind. */
-  let run = 0
-  let consonants = 0
-  let glued = false
+  let state = 0
+  let previous = 10
   for (let index = start; index < end; index++) {
     const code = text.charCodeAt(index)
-    const kind = kindOf(code)
-    let continues = kind === previousKind
-    if (kind > UPPER) total += nonLetterPrice(code, kind, previous, previousKind, run)
-    else {
-      continues = previousKind === UPPER || (continues && kind === LOWER)
-      consonants = VOWELS & (1 << (code & 31)) ? 0 : continues ? consonants + 1 : 1
-      if (continues) total += letterPrice(code, previous, run, consonants) ?? (glued && run > 2 ? PRICE.gluedLetter : 0)
-      else {
-        glued = previousKind !== SPACE && previousKind !== LOWER
-        total += wordPrice(previousKind, previous, run)
-      }
+    let slot = SCRATCH
+    if ((code | previous) < 128) {
+      slot = (((CLASS_OF[previous]! * CLASSES + CLASS_OF[code]!) * 2 + (code === previous ? 1 : 0)) << 7) | state
     }
-    run = continues ? run + 1 : 1
+    if (slot === SCRATCH || nextStates[slot] === 0) fill(slot, state, previous, code)
+    total += prices[slot]!
+    state = nextStates[slot]!
     previous = code
-    previousKind = kind
   }
   return total
 }

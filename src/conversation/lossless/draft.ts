@@ -4,11 +4,11 @@ import { invocationsOf, optsOut } from '../../base/command.js'
 import { contentId } from '../../base/content-id.js'
 import type { Feature } from '../../base/features.js'
 import { isCondensed } from '../../base/marks.js'
-import { estimateTokens } from '../../tokens/estimate.js'
+import { estimateByLines } from '../../tokens/estimate.js'
 import type { Conversation } from '../conversation.js'
 import { type Context, type Draft, recallLine } from '../draft.js'
 import { commandExemption } from '../shorten/exempt.js'
-import { readOriginal, sizeOf, tokensIn } from '../shorten/source.js'
+import { readOriginal, sizeOf } from '../shorten/source.js'
 import type { CallResult, Revision } from '../types.js'
 import { briefly } from './index.js'
 import { pointerRange } from './rows.js'
@@ -18,6 +18,9 @@ const MIN_BRIEF_BYTES = 400
 const MAX_BRIEF_BYTES = 512 * 1024
 /** A smaller saving is not worth a layout that differs from the host's. */
 const MIN_SAVED_TOKENS = 8
+/** A longer result's tokens are estimated from a sample of its lines. The step is prime, so as not to follow a layout. */
+const SAMPLED_CHARS = 32 * 1024
+const SAMPLE_STEP = 11
 
 /** Which of the lossless features apply to a result. None outside a conversation, where a program may be reading. */
 export function leversFor({ runtime, id }: Conversation, { command }: CallResult): Record<'dedupe' | 'tidy', boolean> {
@@ -66,8 +69,9 @@ export async function losslessDraft(
   })
   if (tidied === original && !pointed) return undefined
 
+  const tokensIn = (text: string): number => estimateByLines(text, text.length > SAMPLED_CHARS ? SAMPLE_STEP : 1)
   const before = tokensIn(result.shown ?? original)
-  const afterTidy = tidied === original ? before : Math.min(before, estimateTokens(tidied))
+  const afterTidy = tidied === original ? before : Math.min(before, tokensIn(tidied))
   let draft: Draft = {
     revision: { text: tidied },
     tokens: afterTidy,
@@ -77,7 +81,7 @@ export async function losslessDraft(
     const id = contentId(original)
     const lastLine = recallLine(seam, id)
     const text = `${pointed.text.replace(/\n$/, '')}\n${lastLine}\n`
-    const tokens = estimateTokens(text)
+    const tokens = tokensIn(text)
     const parts =
       result.firstLine === undefined ? { text } : withPointersApart(pointed.text, result.firstLine, lastLine)
     // Each token of the original counts under one feature, so that the rows add up.

@@ -98,6 +98,7 @@ export function pointersFor(target: Target, sources: Sources): Pointer[] {
     }
     if (run) at = run.start + run.length - 1
   }
+  if (found.length === 0) return found
   const chosen = found.sort((a, b) => b.chars - a.chars).slice(0, MAX_POINTERS)
   const sum = (of: (pointer: Pointer) => number): number => chosen.reduce((total, pointer) => total + of(pointer), 0)
   const isFragments =

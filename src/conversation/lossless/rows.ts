@@ -9,7 +9,7 @@ import type { Subject } from './subject.js'
 const MARK = '→'
 const NUMBER_EVERY = 10
 /** The ways in which hosts and programs number lines. */
-const GUTTERS = [/^ *(\d{1,9})→/, /^ *(\d{1,9})\t/, /^(\d{1,9}):(?: |$)/]
+const GUTTERS = [/ *\d{1,9}→/y, / *\d{1,9}\t/y, /\d{1,9}:(?: |$)/y]
 /** A host's heading before a numbered read, and its notices after it, take no more lines than this. */
 const MAX_HEADING_LINES = 5
 const MAX_NOTICE_LINES = 10
@@ -43,16 +43,26 @@ export function pointerRange(line: string): [from: number, to: number] | undefin
   return match ? [Number(match[1]), Number(match[2])] : undefined
 }
 
+/** How many characters at the start of `line` are a number in this form. */
+function widthOf(gutter: RegExp, line: string): number {
+  gutter.lastIndex = 0
+  return gutter.test(line) ? gutter.lastIndex : 0
+}
+
 function numberedRows(lines: string[], gutter: RegExp): Row[] {
   const rows: Row[] = []
   let last = -1
   for (const raw of lines) {
-    const match = gutter.exec(raw)
-    if (!match) {
+    const width = widthOf(gutter, raw)
+    if (width === 0) {
       rows.push(frame(raw))
       continue
     }
-    const number = Number(match[1])
+    let number = 0
+    for (let at = 0; at < width; at++) {
+      const digit = raw.charCodeAt(at) - 48
+      if (digit >= 0 && digit <= 9) number = number * 10 + digit
+    }
     const between = rows.length - last - 1
     // Under thin numbers, the lines between two marks are the file's if the count adds up.
     if (between > 0 && gutter === GUTTERS[0] && last >= 0 && number - rows[last]!.number === between + 1) {
@@ -60,7 +70,7 @@ function numberedRows(lines: string[], gutter: RegExp): Row[] {
       if (!gap.some((row) => row.raw.startsWith(PREFIX)))
         for (const [at, row] of gap.entries()) row.number = number - between + at
     }
-    last = rows.push({ raw, text: raw.slice(match[0].length), sign: '', number }) - 1
+    last = rows.push({ raw, text: raw.slice(width), sign: '', number }) - 1
   }
   return rows
 }
@@ -68,12 +78,16 @@ function numberedRows(lines: string[], gutter: RegExp): Row[] {
 /** Whether numbers run through all of `rows`, so that they are a host's and not the file's own. */
 function runsThroughout(rows: Row[]): boolean {
   let [next, numbered, others] = [0, 0, 0]
-  for (const [at, { raw, number }] of rows.entries()) {
+  for (let at = 0; at < rows.length; at++) {
+    const { raw, number } = rows[at]!
     if (number === 0) {
       if (raw.startsWith(PREFIX)) next = 0
       else if (raw !== '') others++
     } else if (next > 0 ? number !== next : numbered === 0 && at > MAX_HEADING_LINES) return false
-    else [next, numbered] = [number + 1, numbered + 1]
+    else {
+      next = number + 1
+      numbered++
+    }
   }
   return numbered > 0 && others <= MAX_NOTICE_LINES
 }
@@ -81,9 +95,9 @@ function runsThroughout(rows: Row[]): boolean {
 function withNumbers(lines: string[], { numbers }: Subject): Row[] | undefined {
   if (!numbers) return undefined
   const gutters = numbers === 'throughout' ? GUTTERS : GUTTERS.slice(0, 2)
-  const first = lines.find((line) => gutters.some((gutter) => gutter.test(line)))
+  const first = lines.find((line) => gutters.some((gutter) => widthOf(gutter, line)))
   if (first === undefined) return undefined
-  const rows = numberedRows(lines, gutters.find((gutter) => gutter.test(first))!)
+  const rows = numberedRows(lines, gutters.find((gutter) => widthOf(gutter, first))!)
   if (numbers === 'throughout') return runsThroughout(rows) ? rows : undefined
   // Where other output stands beside the numbered lines, it must not be lost among the frames.
   return rows.filter(({ number }) => number > 0).length * 2 > rows.length ? rows : undefined
@@ -121,6 +135,6 @@ export function thinned(row: Row, before: Row | undefined, after: Row | undefine
   if (number === 0) return raw
   const isInside = before?.number === number - 1 && number > 1 && after?.number === number + 1
   // A line that looks numbered, or like one of Winnow's, is only unambiguous behind a number.
-  const isPlain = isInside && number % NUMBER_EVERY !== 0 && !GUTTERS[0]!.test(text) && !text.startsWith(PREFIX)
+  const isPlain = isInside && number % NUMBER_EVERY !== 0 && !widthOf(GUTTERS[0]!, text) && !text.startsWith(PREFIX)
   return isPlain ? text : `${number}${MARK}${text}`
 }

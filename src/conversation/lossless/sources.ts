@@ -9,6 +9,13 @@ import { type Subject, shortCommand, shortPath, subjectOf } from './subject.js'
 const MIN_KEY_CHARS = 6
 /** Places that are kept for one line, so that a lookup stays quick however often the line was shown. */
 const MAX_PLACES = 6
+/**
+ * In a text of more rows than this, only every third is indexed and only every fourth is looked up. The two steps
+ * meet within any twelve rows, and a shorter run would save such a text little.
+ */
+const MANY_ROWS = 1000
+const INDEX_STEP = 3
+const LOOKUP_STEP = 4
 /** The arguments in which hosts' tools take the text to write. */
 const WRITTEN = /^(?:content|file_text|new_?(?:string|str|text|source)|input|patch(?:Text)?)$/i
 /** A place is a source's position times this, plus a row's. */
@@ -65,7 +72,8 @@ function reach(rows: Row[], start: number, { rows: theirs }: Source, at: number,
         (b.sign.length > 1 ? other.sign.length > 1 : b.sign === other.sign)
   let count = 0
   for (; count < limit; count++) {
-    const [a, b] = [rows[start + count * step], theirs[at + count * step]]
+    const a = rows[start + count * step]
+    const b = theirs[at + count * step]
     if (!a?.number || !b?.number || a.text !== b.text || !signsAgree(a, b)) break
     if (a.number !== own.number + count * step || b.number !== other.number + count * step) break
   }
@@ -81,8 +89,10 @@ export class Sources {
     const position = this.counts.get(text.label) ?? 0
     this.counts.set(text.label, position + 1)
     const base = (this.sources.push({ ...text, position }) - 1) * ROWS_PER_SOURCE
-    for (const [at, row] of text.rows.entries()) {
-      if (row.number === 0 || row.text.length < MIN_KEY_CHARS || at >= ROWS_PER_SOURCE) continue
+    const count = Math.min(text.rows.length, ROWS_PER_SOURCE)
+    for (let at = 0; at < count; at += count > MANY_ROWS ? INDEX_STEP : 1) {
+      const row = text.rows[at]!
+      if (row.number === 0 || row.text.length < MIN_KEY_CHARS) continue
       const places = this.places.get(row.text)
       if (!places) this.places.set(row.text, [base + at])
       else if (places.push(base + at) > MAX_PLACES) places.splice(1, 1)
@@ -96,9 +106,12 @@ export class Sources {
 
   /** The longest run through row `start` that begins no earlier than row `floor`. Of equals, the newest. */
   longestRun(rows: Row[], start: number, floor: number): Run | undefined {
+    const places = rows.length > MANY_ROWS && start % LOOKUP_STEP ? undefined : this.places.get(rows[start]!.text)
+    if (!places) return undefined
     let best: Run | undefined
-    for (const place of this.places.get(rows[start]!.text) ?? []) {
-      const [source, at] = [this.sources[Math.floor(place / ROWS_PER_SOURCE)]!, place % ROWS_PER_SOURCE]
+    for (const place of places) {
+      const source = this.sources[Math.floor(place / ROWS_PER_SOURCE)]!
+      const at = place % ROWS_PER_SOURCE
       const after = reach(rows, start, source, at, 1, Infinity)
       if (after === 0) continue
       const before = reach(rows, start, source, at, -1, start - floor + 1) - 1
