@@ -75,7 +75,11 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     if (warnings.has(message)) return
     const line = cause === undefined ? message : `${message}: ${errorMessage(cause)}`
     warnings.set(message, line)
-    onWarning(line)
+    try {
+      onWarning(line)
+    } catch {
+      // A listener's fault must not reach the call that was being served. `warnings()` still has the line.
+    }
   }
 
   function settings(): Settings {

@@ -13,7 +13,7 @@ export async function cleanIfDue(home: string, limits: StoreLimits): Promise<voi
   const { cleaned } = recallFolders(home)
   const last = await stat(cleaned).catch(ignoreMissing)
   if (last && Math.abs(Date.now() - last.mtimeMs) < INTERVAL_MS) return
-  await writeFile(cleaned, new Date().toISOString(), { mode: 0o600 })
+  await writeFile(cleaned, new Date().toISOString(), { mode: 0o600 }).catch(ignoreMissing)
   const { cleanStore, DAY_MS } = await import('./retention.js')
   const policy = { maxAgeMs: limits.maxAgeDays * DAY_MS, maxBytes: limits.maxMegabytes * 2 ** 20, graceMs: INTERVAL_MS }
   await cleanStore(home, policy)

@@ -18,7 +18,7 @@ export const shell = (command, output) => ({ kind: 'shell', command, exitCode: 0
 
 export async function openConversation(options = {}) {
   const home = tempDir()
-  const winnow = await createWinnow({ home, onWarning: expect.fail, ...options })
+  const winnow = await createWinnow({ home, onWarning: (line) => expect.soft(line).toBeUndefined(), ...options })
   const conversation = winnow.conversation('c')
   return { winnow, home, conversation, present: conversation.present }
 }

@@ -32,7 +32,7 @@ export interface Brief {
 /** The layouts that do not depend on line numbers. It is safe on condensed text, whose markers it leaves alone. */
 export function tidyLayout(text: string, { quotable, searches, file }: Subject): string {
   if (file !== undefined) return text
-  const lines = (quotable ? text : compactJson(text)).split('\n')
+  const lines = quotable ? text.split('\n') : compactJson(text.split('\n'))
   const grouped = searches ? groupHits(lines) : lines
   return (quotable ? grouped : nameFoldersOnce(grouped)).join('\n')
 }

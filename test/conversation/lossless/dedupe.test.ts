@@ -88,7 +88,11 @@ it('forgets the start of a very long conversation', async () => {
 
 it('leaves nothing out if the original cannot be stored', async () => {
   const warnings = []
-  const { present, home } = await openConversation({ onWarning: (line) => warnings.push(line) })
+  const onWarning = (line) => {
+    warnings.push(line)
+    throw new Error('The listener is broken too.')
+  }
+  const { present, home } = await openConversation({ onWarning })
   await present(READ)
   rmSync(join(home, 'recall'), { recursive: true, force: true })
   writeFileSync(join(home, 'recall'), '')

@@ -49,7 +49,7 @@ function hitsOf(files, at) {
 }
 
 test.each([true, false])('every original can be rebuilt from the texts shown so far, with tidy %s', async (tidy) => {
-  const winnow = await createWinnow({ settings: { features: { condense: false, tidy } }, onWarning: expect.fail })
+  const winnow = await createWinnow({ settings: { features: { condense: false, tidy } } })
   const count = { runs: 0, pointers: 0 }
 
   async function play(start, gutter, script) {

@@ -69,11 +69,17 @@ describe('JSON', () => {
     expect(await tidied({ kind: 'other', tool: 'mcp__db__query', output })).toBe(`[${Array(12).fill(row)}]\n`)
   })
 
+  it('is compacted as far as it goes, if its end was cut', async () => {
+    const shown = await tidied(shell('gh api items | head -42', joined(output.split('\n').slice(0, 42))))
+    expect(shown).toMatch(/^\[(\{"9":\d+,"1":1.10,"s":"[^\n]*?"\},){8}\{\n$/)
+  })
+
   it.each([
+    shell('git diff', `@@ -1,62 +1,62 @@\n${output.replace(/^(?=.)/gm, ' ')}`),
     shell('cat data.json', output),
     shell('jq . data.json', output),
     { kind: 'other', tool: 'mcp__fs__read_file', output },
-    { kind: 'other', tool: 'query', output: output.replace('1.10', 'NaN') },
+    { kind: 'other', tool: 'query', output: output.replaceAll('1.10', 'NaN') },
   ])("stays as it is in a file's text, or if it is not quite JSON: %#", async (result) => {
     expect(await tidied(result)).toBe(result.output)
   })
