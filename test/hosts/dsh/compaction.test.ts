@@ -9,7 +9,7 @@ const FIRST = 'Find the vault codes.\n  Keep {{x}}, 日本語 and </first_messag
 const RULE = 'Never push to main: a < b && {{branch}} 规则'
 const SMALL_WINDOW = [contextWindow(20_000)]
 const FILES = Object.fromEntries(Array.from({ length: 50 }, (_, n) => [`${n}.txt`, notes(n)]))
-const cwd = tempDir({ ...FILES, 'long.txt': notes(77, 600) })
+const cwd = tempDir({ ...FILES, 'long.txt': notes(77, 600), 'longer.txt': notes(78, 600) })
 
 const summaries = (run) => run.requests.filter(({ kind }) => kind === 'compaction')
 const recallIds = (request) => [...wholeText(request).matchAll(/recall ([0-9a-f]{16})/g)].map(([, id]) => id)
@@ -113,7 +113,7 @@ describe('at the limits', async () => {
     const run = await play(dsh, {
       patch: SMALL_WINDOW,
       turns: ['Read.', '/compact', 'Again.'],
-      steps: [read('long.txt'), read('long.txt'), recall, { text: 'ok' }, recall],
+      steps: [read('long.txt'), read('longer.txt'), recall, { text: 'ok' }, recall],
     })
     expect(countEvents(run, 'compaction/prune')).toBeGreaterThan(0)
     for (const result of run.results.slice(-2)) expect(result).toMatch(/\d+: the code of vault 77/)

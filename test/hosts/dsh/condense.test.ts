@@ -6,7 +6,7 @@ import { contentId } from '../../../src/base/content-id.js'
 import { readText } from '../../../src/hosts/dsh/condense/shell.js'
 import { WINNOW_BIN } from '../../support/cli.js'
 import { call, mcpServer, plugin } from '../../support/defer.js'
-import { bash, lastResult, PROFILES, play, testDsh } from '../../support/dsh.js'
+import { bash, jobId, lastResult, PROFILES, play, testDsh } from '../../support/dsh.js'
 import { writeTree } from '../../support/files.js'
 import { LOG_ERROR, recallId, serviceLog } from '../../support/logs.js'
 import { suiteSource } from '../../support/suite.js'
@@ -101,7 +101,8 @@ describe.each(PROFILES)('shell output in %s', (profile) => {
 
 describe.each(PROFILES)('other results in %s', (profile) => {
   it('condenses job output and large MCP results, also through tool_call, and leaves the exact ones', async () => {
-    const dsh = await installed({ profile, settings: { condense: { exclude: ['sh both.sh'] } } })
+    const settings = { features: { dedupe: false }, condense: { exclude: ['sh both.sh'] } }
+    const dsh = await installed({ profile, settings })
     const source = Array.from({ length: 400 }, (_, n) => `export const limit${n} = ${n}\n`).join('')
     const [early, late] = ['ERROR early trouble', 'ERROR late trouble'].map((error) => serviceLog(300_000, error))
     writeTree(dsh.cwd, { 'limits.ts': source, 'early.log': early, 'late.log': late })
@@ -112,9 +113,9 @@ describe.each(PROFILES)('other results in %s', (profile) => {
       steps: [
         { tool: 'bash', args: { command: job, description: 'Start', run_in_background: true } },
         bash('until [ -e half ]; do sleep 0.05; done; sleep 0.2'),
-        { tool: 'job_output', args: { job_id: 'bash-1' } },
+        (request) => ({ tool: 'job_output', args: { job_id: jobId(request) } }),
         bash('touch go'),
-        call('job_output', { job_id: 'bash-1', wait: true }),
+        (request) => call('job_output', { job_id: jobId(request), wait: true }),
         { tool: 'mcp__logs__fetch_log', args: path('big.log') },
         call('mcp__logs__fetch_log', path('small.log')),
         call('mcp__logs__read_file', path('limits.ts')),

@@ -31,7 +31,7 @@ describe.each(PROFILES)('in %s', (profile) => {
         { tool: 'find', args: { pattern: '*.ts' } },
         { tool: 'ls', args: { path: 'src' } },
         { tool: 'ls', args: { path: 'nope' } },
-        bash('yes compiled | head -2000'),
+        bash('for n in $(seq 2000); do echo compiled; done'),
       ],
     })
     expect(played.results).toEqual([

@@ -33,7 +33,7 @@ describe.each(PROFILES)('the ledger in %s', (profile) => {
       bash('echo small'),
       // A megabyte, of which stock shows 50 KB.
       bash(`awk 'BEGIN { for (n = 0; n < 30000; n++) print "INFO request", n, "served in", n % 90, "ms" }'`),
-      ...['git-log-n20', 'import-log-chinese', 'tsc-errors', 'vitest-fail'].map(replay),
+      ...['git-log-n20', 'tsc-errors', 'vitest-fail', 'import-log-chinese'].map(replay),
     ]
     const stock = await play(dsh, { steps: work, patch: STOCK })
     const extra = [
@@ -49,7 +49,7 @@ describe.each(PROFILES)('the ledger in %s', (profile) => {
     const { savedTokens, features, provider, cachedSchemas, conversation } = JSON.parse(stats.text)
     expectWithin15Percent(savedTokens, stock, winnow)
     expect(conversation.savedTokens).toBe(savedTokens)
-    expect(features).toMatchObject({ condense: { calls: 6, recalls: 1 }, defer: { calls: 1 } })
+    expect(features).toMatchObject({ condense: { calls: 2, recalls: 1 }, defer: { calls: 1 } })
     expect(features.pins.savedTokens).toBeLessThan(0)
     expect(provider.requests).toBe(winnow.agentRequests.length)
     expect(provider.cachedInputTokens).toBeGreaterThan(0)

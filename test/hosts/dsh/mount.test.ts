@@ -8,7 +8,7 @@ import { tempDir } from '../../support/files.js'
 
 const cwd = tempDir({ 'a.txt': 'needle\n' })
 const GREP = { tool: 'grep', args: { pattern: 'needle' } }
-const LONG = bash('yes compiled | head -2000')
+const LONG = bash('for n in $(seq 2000); do echo compiled; done')
 const FOUND = 'Found 1 match\n\na.txt\nLine 1: needle'
 const warnings = ({ stderr }) => stderr.match(/^winnow: .*/gm) ?? []
 

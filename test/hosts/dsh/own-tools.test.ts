@@ -9,7 +9,7 @@ describe.each(PROFILES)('the tool list in %s', (profile) => {
   it('is fixed when a conversation starts, through a switch, resume and fork', async () => {
     const dsh = await testDsh({ profile })
     const switchOff = () => {
-      writeFileSync(join(dsh.winnowHome, 'config.json'), '{"features":{"condense":false}}')
+      writeFileSync(join(dsh.winnowHome, 'config.json'), '{"features":{"condense":false,"dedupe":false,"tidy":false}}')
       return { text: 'ok' }
     }
     const first = await play(dsh, { turns: ['one', 'two'], steps: [switchOff] })

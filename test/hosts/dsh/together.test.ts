@@ -11,20 +11,20 @@ const STOPPER = plugin(`tool('stop_turn', (_, { agent }) => (agent.cancel({ kind
 
 async function installed(profile) {
   const dsh = await testDsh({ profile })
-  writeTree(dsh.cwd, { 'app.log': serviceLog(30_000), 'wide.txt': `${'wide '.repeat(200)}\n`.repeat(100) })
+  const wide = (word) => `${`${word} `.repeat(200)}\n`.repeat(100)
+  writeTree(dsh.cwd, { 'app.log': serviceLog(30_000), 'wide.txt': wide('wide'), 'twin.txt': wide('twin') })
   return dsh
 }
 
 describe.each(PROFILES)('features together in %s', (profile) => {
   it('gives a deferred tool what stock gives it: job and goal guidance, an uncut read and the reminder about repeats', async () => {
-    const wide = { file_path: 'wide.txt' }
     const { agentRequests, results } = await play(await installed(profile), {
       steps: [
         { tool: 'bash', args: { ...bash('sleep 30').args, run_in_background: true } },
         ...Array(3).fill((request) => call('job_output', { job_id: jobId(request) })),
         (request) => ({ tool: 'job_kill', args: { job_id: jobId(request) } }),
-        { tool: 'read', args: wide },
-        call('read', wide),
+        { tool: 'read', args: { file_path: 'wide.txt' } },
+        call('read', { file_path: 'twin.txt' }),
         ok,
         call('stop_turn'),
       ],
@@ -36,7 +36,7 @@ describe.each(PROFILES)('features together in %s', (profile) => {
     expect(noticesIn(agentRequests[8])[1]).toMatch(/## get_goal.*## update_goal/s)
     expect(wholeText(agentRequests[4])).toContain('You are repeating the exact same tool call')
     expect(results[5].length).toBeGreaterThan(50_000)
-    expect(results[6] === results[5]).toBe(true)
+    expect(results[6].replaceAll('twin', 'wide') === results[5]).toBe(true)
   })
 
   it('keeps the prefix, the pins and recall through a cancelled turn, flipped switches and compaction', async () => {

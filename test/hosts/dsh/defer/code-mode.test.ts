@@ -10,7 +10,7 @@ it.each([
   ['headless', { env: { DSH_TOOLS_MODE: 'code' } }],
   ['web', { preset: 'code' }],
 ])('trims the SDK in %s, and lets a program find and call the rest', async (profile, codeMode) => {
-  const dsh = await testDsh({ profile })
+  const dsh = await testDsh({ profile, settings: { features: { dedupe: false } } })
   const first = await play(dsh, {
     ...codeMode,
     patch: [await everythingServer()],
