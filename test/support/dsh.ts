@@ -4,6 +4,7 @@ import { DEFAULT_RELEASE, wheelObstacle } from '../harness/dsh/releases.js'
 
 export { upgraded } from '../harness/dsh/installation.js'
 export { contextWindow, play, serve } from '../harness/dsh/play.js'
+export { WHEEL_PRELOAD } from '../harness/dsh/releases.js'
 export { lastResult } from '../harness/model.js'
 
 export const PROFILES = ['headless', 'web'] as const

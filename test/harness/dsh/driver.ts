@@ -19,10 +19,7 @@ export interface DriverConfig {
   approval?: 'allowed-once' | 'rejected'
   /** The id of a conversation to resume. */
   resume?: string
-  /**
-   * The id of a stored conversation to fork, in 0.2. The wheel cannot resume any log of an older format in place: its
-   * executable fails to start the worker that checks the migrated file. A fork runs the same migration, in memory.
-   */
+  /** The id of a stored conversation to fork, in 0.2. An older log is migrated for that in memory only. */
   forkOf?: string
   reportPath: string
 }

@@ -37,6 +37,11 @@ const WHEEL = join(
 /** The wheel lacks 0.1's Landlock launcher, so on Linux its shell needs bubblewrap: on `PATH`, or here from `.ci/run`. */
 const BUBBLEWRAP = join(CACHE, 'bubblewrap/bin')
 
+/** The environment in which the wheel's web page starts, and in which it can resume a log of an older format. */
+export const WHEEL_PRELOAD = {
+  NODE_OPTIONS: `--require ${JSON.stringify(join(ROOT, 'test/fixtures/dsh-wheel/preload.cjs'))}`,
+}
+
 function works(program: string, args: string[]): boolean {
   const env = { ...process.env, PATH: `${BUBBLEWRAP}${delimiter}${process.env.PATH}` }
   return spawnSync(program, args, { env }).status === 0

@@ -1,0 +1,76 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { appendFileSync, chmodSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { decompress } from 'fzstd'
+import { expect, it, onTestFinished } from 'vitest'
+import { winnow } from '../support/cli.js'
+import { addOldConversation } from '../support/dsh-logs.js'
+import { tempDir, writeTree } from '../support/files.js'
+
+const onLinux = process.platform === 'linux'
+
+function oldHome() {
+  const home = join(tempDir(), 'My DSH 家')
+  const log = addOldConversation(home)
+  const run = (...args) => winnow(args, { env: { DSH_HOME: home } })
+  // Only Linux tells which home a process uses, and other tests run DSH.
+  const repair = (...args) => run('repair', ...args, ...(onLinux ? [] : ['--force']))
+  return { home, log, original: readFileSync(log), run, repair }
+}
+
+it('is asked for by doctor, shows its plan, keeps a backup, and changes nothing the second time', async () => {
+  const { log, original, run, repair } = oldHome()
+  const finding = async () =>
+    JSON.parse((await run('doctor', '--json')).stdout).checks.find(({ name }) => name === 'dsh logs')
+  expect(await finding()).toMatchObject({ status: 'fail', fix: expect.stringContaining('winnow repair') })
+  expect((await repair('--dry-run')).stdout).toContain(`${log} (5 records)\nNothing was changed.`)
+  expect(readdirSync(dirname(log))).toHaveLength(1)
+
+  chmodSync(log, 0o640)
+  const { mode, mtimeMs } = statSync(log)
+  writeFileSync(`${log}.1.winnow-tmp`, 'what a killed repair left')
+  expect(await repair()).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('Mended 1 conversation.') })
+  const [, backup, ...others] = readdirSync(dirname(log)).sort()
+  expect(others).toEqual([])
+  expect(readFileSync(join(dirname(log), backup))).toEqual(original)
+  expect(statSync(log)).toMatchObject({ mode, mtimeMs: expect.closeTo(mtimeMs, -1) })
+
+  const mended = readFileSync(log)
+  expect((await repair()).stdout).toMatch(/^No conversation in .* needs a repair/)
+  expect(readFileSync(log)).toEqual(mended)
+  expect(await finding()).toBeUndefined()
+})
+
+it('mends plain and later logs, leaves migrated ones, and goes on past a damaged one', async () => {
+  const { home, log, original, repair } = oldHome()
+  const text = Buffer.from(decompress(original))
+  writeTree(join(home, 'sessions/other'), {
+    'plain/session.jsonl': text,
+    'second/session.jsonl': text,
+    'second/session.v2.jsonl': text,
+    'migrated/session.jsonl': text,
+    'migrated/session.v4.jsonl': text,
+    'empty/session.jsonl.zstd': '',
+  })
+  appendFileSync(log, 'not a frame')
+  const { exitCode, stdout } = await repair('--json')
+  const { logs, failed } = JSON.parse(stdout)
+  expect(logs.map(({ path }) => path)).toEqual(
+    ['plain/session.jsonl', 'second/session.v2.jsonl'].map((name) => join(home, 'sessions/other', name)),
+  )
+  expect(failed).toEqual([{ path: log, reason: `it is damaged at byte ${original.length}` }])
+  expect(exitCode).toBe(1)
+  expect((await repair(log)).stderr).toContain('is not a folder')
+})
+
+it.skipIf(!onLinux)('refuses while DSH runs in that home, and not for a DSH in another', async () => {
+  const [busy, idle] = [oldHome(), oldHome()]
+  const script = join(tempDir({ dsh: 'console.log("up"); setInterval(() => {}, 1000)' }), 'dsh')
+  const host = spawn(process.execPath, [script, 'web'], { env: { DSH_HOME: busy.home } })
+  onTestFinished(() => void host.kill())
+  await once(host.stdout, 'data')
+  expect(await busy.repair()).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(`(process ${host.pid})`) })
+  expect(readFileSync(busy.log)).toEqual(busy.original)
+  expect((await idle.repair()).exitCode).toBe(0)
+})
