@@ -7,6 +7,7 @@ import { type ModelRequest, type ScriptedModel, type Step, startModel } from '..
 import { run } from '../process.js'
 import type { DriverConfig, DriverReport } from './driver.js'
 import { commandOf, type Dsh } from './installation.js'
+import { WHEEL_PRELOAD } from './releases.js'
 
 export interface HostSetup {
   steps?: Step[]
@@ -121,6 +122,8 @@ export interface Served {
   url: string
   /** The address that the host printed. In 0.2 it holds the token that logs a browser in. */
   entrance: string
+  /** The `cookie` header of a user who has logged in. Empty in 0.1, which has no login. */
+  cookie: string
   requests: ModelRequest[]
   stop(): Promise<void>
 }
@@ -128,7 +131,8 @@ export interface Served {
 /** Starts `dsh web` with no driver, for a browser to use. */
 export async function serve(dsh: Dsh, setup: HostSetup): Promise<Served> {
   const model = await startModel(setup.steps ?? [])
-  const { command, env } = launchOf(dsh, setup, model)
+  const preload = dsh.release === '0.1' ? {} : WHEEL_PRELOAD
+  const { command, env } = launchOf(dsh, { ...setup, env: { ...preload, ...setup.env } }, model)
   const child = spawn(...command, { cwd: dsh.cwd, env, stdio: ['ignore', 'pipe', 'pipe'] })
   const closed = once(child, 'close').finally(() => model.close())
   let output = ''
@@ -146,5 +150,10 @@ export async function serve(dsh: Dsh, setup: HostSetup): Promise<Served> {
     child.kill('SIGKILL')
     await closed
   }
-  return { url: new URL(entrance).origin, entrance, requests: model.requests, stop }
+  const login = await fetch(entrance, { redirect: 'manual' })
+  const cookie = login.headers
+    .getSetCookie()
+    .map((line) => line.split(';')[0])
+    .join('; ')
+  return { url: new URL(entrance).origin, entrance, cookie, requests: model.requests, stop }
 }

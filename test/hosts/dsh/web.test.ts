@@ -3,8 +3,8 @@ import { afterAll, describe, expect, it } from 'vitest'
 import { ROUTE } from '../../../src/hosts/dsh/web/protocol.js'
 import { isSameSite } from '../../../src/hosts/dsh/web/trust.js'
 import { openLedger } from '../../../src/store/ledger.js'
-import { BROWSER, launchBrowser, openDsh, send } from '../../support/browser.js'
-import { bash, serve, testDsh } from '../../support/dsh.js'
+import { BROWSER, COMPOSER, launchBrowser, openDsh, send } from '../../support/browser.js'
+import { bash, RELEASE, serve, testDsh } from '../../support/dsh.js'
 
 const LOG = `awk 'BEGIN { for (n = 0; n < 900; n++) print "INFO request", n, "served" }'`
 const HTML_NAME = '<img src=x onerror=alert(1)>'
@@ -29,12 +29,13 @@ const BEFORE_THE_FIRST_MESSAGE = [
   ['/rule list', /^1 pinned rule:\s+1\. use tabs$/],
 ] as const
 
-const dsh = await testDsh({ profile: 'web', release: '0.1' })
+const dsh = await testDsh({ profile: 'web' })
 const steps = [{ text: 'Hello there.' }, bash(LOG), { text: 'The log is clean.' }]
 const host = await serve(dsh, { steps })
 afterAll(() => host.stop())
 
-function statusOf({ query = '?conversation=a', ...options }) {
+function statusOf({ query = '?conversation=a', method, headers }) {
+  const options = { method, headers: { cookie: host.cookie, ...headers } }
   return new Promise((resolve, reject) => {
     const sent = request(`${host.url}${ROUTE}${query}`, options, (response) => resolve(response.resume().statusCode))
     sent.on('error', reject).end()
@@ -52,6 +53,7 @@ describe('the route', () => {
     [403, { headers: { host: '127.0.0.1.other.example', origin: 'http://127.0.0.1.other.example' } }],
     [403, { headers: { host: 'other.example@localhost' } }],
     [403, { headers: { 'sec-fetch-site': 'cross-site' } }],
+    [RELEASE === '0.1' ? 200 : 401, { headers: { cookie: '' } }],
     [405, { method: 'POST' }],
     [400, { query: '' }],
   ])('answers %i (%#)', async (status, options) => {
@@ -76,7 +78,7 @@ it('answers every command before the first message, shows the pill, follows a ca
   skip(!BROWSER && !process.env.CI, 'Chromium is not on PATH')
   const browser = await launchBrowser()
   try {
-    const page = await openDsh(browser, host.url, dsh.cwd)
+    const page = await openDsh(browser, host, dsh.cwd)
     const errors = []
     page.on('pageerror', (error) => errors.push(error))
     const [pill, panel] = [page.locator('.winnow-pill'), page.locator('.winnow-panel')]
@@ -104,7 +106,7 @@ it('answers every command before the first message, shows the pill, follows a ca
     await send(page, 'read the log')
     await expect.poll(saved, WAIT).toBeGreaterThan(bySchemas + 4)
     await page.getByText('The log is clean.').waitFor()
-    expect((await pill.boundingBox()).y).toBeLessThan((await page.locator('textarea').boundingBox()).y)
+    expect((await pill.boundingBox()).y).toBeLessThan((await page.locator(COMPOSER).boundingBox()).y)
 
     const conversation = host.requests.findLast(({ kind }) => kind === 'agent').sessionId
     const call = { feature: 'condense', conversation, program: HTML_NAME, before: 900, after: 100 }
@@ -117,7 +119,9 @@ it('answers every command before the first message, shows the pill, follows a ca
     )
     expect(await panel.getByRole('img').count()).toBe(1)
 
-    const brightness = () => panel.evaluate((node) => Number(/\d+/.exec(getComputedStyle(node).backgroundColor)))
+    // Not a number if the colour is translucent, which would let the chat show through.
+    const brightness = () =>
+      panel.evaluate((node) => Number(/^rgb\((\d+)/.exec(getComputedStyle(node).backgroundColor)?.[1]))
     expect(await brightness()).toBeGreaterThan(200)
     await page.emulateMedia({ colorScheme: 'dark' })
     await expect.poll(brightness, WAIT).toBeLessThan(80)
@@ -141,7 +145,7 @@ it('answers every command before the first message, shows the pill, follows a ca
     expect(errors).toEqual([])
 
     const chinese = await browser.newPage({ locale: 'zh-CN' })
-    await chinese.goto(host.url)
+    await chinese.goto(host.entrance)
     await chinese.getByRole('button', { name: /^已节省/ }).click(WAIT)
     await chinese.getByRole('dialog', { name: 'Winnow 节省明细' }).waitFor()
   } finally {

@@ -10,6 +10,7 @@ interface ClientContext {
     register(entry: object, component: ComponentType<never>): unknown
   }
   conversationEvents: { register(definition: object): unknown }
+  uiConversation: { events: ClientContext['conversationEvents'] }
   inject(services: string[], use: (ctx: ClientContext) => void): void
   effect(start: () => () => void): void
 }
@@ -30,6 +31,7 @@ export function apply(ctx: ClientContext): void {
   fill('conversation.input.dock', { id: 'winnow', order: -10 }, Pill)
   for (const key of COMMAND_NAMES) fill('conversation.chat.commandview', { key }, Reply)
   fill('conversation.chat.node', { key: TYPED_KIND }, TypedCommand)
-  // On its own, so that a host without this service still gets the rest.
+  // The service as DSH 0.1 and 0.2 name it. Each is asked for on its own, so that a host without it still gets the rest.
   ctx.inject(['conversationEvents'], ({ conversationEvents }) => void conversationEvents.register(TYPED_COMMANDS))
+  ctx.inject(['uiConversation'], ({ uiConversation }) => void uiConversation.events.register(TYPED_COMMANDS))
 }

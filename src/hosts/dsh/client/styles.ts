@@ -33,7 +33,7 @@ body:has(.winnow-panel) [class*="toBottom"] { visibility: hidden; }
   display: grid; grid-template-columns: minmax(0, 1fr); gap: 12px; width: min(400px, 100% - 16px); padding: 16px;
   overflow-y: auto; overscroll-behavior: contain; outline: none; pointer-events: auto;
   border: 1px solid var(--dsw-alias-border-inverted, #8884); border-radius: 12px;
-  background: var(--dsw-specific-menu, Canvas); box-shadow: var(--dsw-shadow-lv3, 0 4px 24px #0003);
+  background: var(--dsw-specific-input-major, Canvas); box-shadow: var(--dsw-shadow-lv3, 0 4px 24px #0003);
 }
 .winnow-panel :is(p, dl, dd) { margin: 0; }
 .winnow-panel code { font-family: var(--ds-font-family-code, ui-monospace, monospace); font-size: 11.5px; line-height: 1; white-space: nowrap; }

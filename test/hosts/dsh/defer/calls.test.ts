@@ -108,7 +108,7 @@ it.skipIf(!BROWSER)("shows the real call in the web interface's approval panel",
   onTestFinished(host.stop)
   const browser = await launchBrowser()
   onTestFinished(() => browser.close())
-  const page = await openDsh(browser, host.url, dsh.cwd)
+  const page = await openDsh(browser, host, dsh.cwd)
   await send(page, 'Go')
   expect(await page.locator('[data-approval-key]').innerText()).toContain(`${ECHO} {"message":"hello there"}`)
   await page.getByRole('button', { name: 'Allow once' }).click()
