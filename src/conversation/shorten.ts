@@ -18,7 +18,7 @@ import { sizeOf } from './shorten/source.js'
 import type { Call, CallResult } from './types.js'
 
 /** Larger output is left to the host. */
-export const MAX_BYTES = 256 * 2 ** 20
+const MAX_BYTES = 256 * 2 ** 20
 /** Up to this size, condensing takes less time than a thread takes to start. */
 const INLINE_BYTES = 256 * 1024
 /** A tool's result was asked for as data, so it has to be larger than a command's before it is shortened. */
