@@ -84,11 +84,13 @@ export async function losslessDraft(
     const tokens = tokensIn(text)
     const parts =
       result.firstLine === undefined ? { text } : withPointersApart(pointed.text, result.firstLine, lastLine)
+    // A host that numbers the lines afterwards is also spared a token for each number.
+    const numbers = result.firstLine === undefined ? 0 : original.split('\n').length - parts.text.split('\n').length
     // Each token of the original counts under one feature, so that the rows add up.
     const savings: Draft['savings'] = pointed.isEcho
       ? [['tidy', { before, after: tokens }]]
       : [
-          ['dedupe', { before: afterTidy, after: tokens }],
+          ['dedupe', { before: afterTidy + numbers, after: tokens }],
           ['tidy', { before: before - afterTidy, after: 0 }],
         ]
     if (tokens <= afterTidy - MIN_SAVED_TOKENS)
