@@ -152,3 +152,20 @@ it('answers every command before the first message, shows the pill, follows a ca
     await browser.close()
   }
 })
+
+it('the route has the address and the fields of release 0.1.0', async () => {
+  const call = { feature: 'condense', program: 'make', before: 900, after: 100 }
+  openLedger(dsh.winnowHome, 'dsh', expect.fail).record({ ...call, conversation: 'old' })
+  const sums = { calls: 1, beforeTokens: 900, afterTokens: 100, savedTokens: 800, recalls: 0, recalledTokens: 0 }
+  expect(await (await fetch(`${host.url}/api/winnow/savings?conversation=old`)).json()).toMatchObject({
+    enabled: true,
+    savings: {
+      ...sums,
+      features: { condense: sums },
+      cachedSchemas: { requests: 0, savedTokens: 0 },
+      provider: { requests: 0, uncachedInputTokens: 0, cachedInputTokens: 0, outputTokens: 0 },
+      recent: [{ ...call, kind: 'call', at: expect.any(Number) }],
+      history: [0, 0, 800],
+    },
+  })
+})
