@@ -1,6 +1,8 @@
-import { execSync } from 'node:child_process'
+import { execSync, spawnSync } from 'node:child_process'
+import { closeSync, openSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
+import { quote } from '../../src/base/quote.js'
 import { winnow } from './cli.js'
 import { tempDir } from './files.js'
 import { serviceLog } from './logs.js'
@@ -45,4 +47,15 @@ export const statsOf = async (env) => JSON.parse((await winnow(['stats', '--json
 /** A transcript file with these lines. */
 export function transcript(lines, name = 'session.jsonl') {
   return join(tempDir({ [name]: lines.map((line) => `${JSON.stringify(line)}\n`).join('') }), name)
+}
+
+/** Runs a command as Claude Code does: after the `setUp` script, with both streams going to `file`. */
+export function claudeShell(shell, command, setUp, cwd, file) {
+  writeFileSync(file, '')
+  const fd = openSync(file, 'a')
+  const script = `alias winnow=false\n${setUp}\n: && eval ${quote(command)} < /dev/null && pwd -P >| ${file}.cwd`
+  const options = { cwd, env: { PATH: '/usr/bin:/bin', HOME: cwd }, stdio: ['ignore', fd, fd] }
+  const { status, signal } = spawnSync(`/bin/${shell}`, ['-c', script], options as object)
+  closeSync(fd)
+  return { status, signal, text: readFileSync(file, 'utf8') }
 }

@@ -23,11 +23,10 @@ export async function unpackWinnow() {
 }
 
 /** A scratch home and project. `settings` go into Pi's settings.json. */
-export async function piHome(files = {}, settings = {}) {
+export async function piHome(files = {}, settings = {}, cwd = tempDir(files)) {
   const [fixture, { node, path }] = await Promise.all([ensureFixture('pi'), toolchain()])
   const cli = join(fixture, 'node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js')
   const home = tempDir({ '.pi/agent/settings.json': JSON.stringify(settings), 'tmp/.keep': '' })
-  const cwd = tempDir(files)
   const base = {
     HOME: home,
     PATH: path,

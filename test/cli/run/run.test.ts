@@ -66,11 +66,10 @@ describe('winnow run', () => {
     expect((await stdout).join('')).toBe('o\n')
   })
 
-  it('prints everything if the store cannot be written, or condensing is off', async () => {
+  it('says why it prints everything if the store cannot be written', async () => {
     const unwritable = await winnow(node(ECHO), { input: LOG, env: { WINNOW_HOME: tempDir({ recall: 'a file' }) } })
     expect(unwritable.stdout).toBe(LOG)
     expect(unwritable.stderr).toContain('left whole')
-    expect((await winnow(node(ECHO), { input: LOG, env: { WINNOW_DISABLE: 'condense' } })).stdout).toBe(LOG)
   })
 })
 

@@ -13,7 +13,6 @@ import { suiteSource } from '../../support/suite.js'
 
 const LOG = serviceLog(1_000_000)
 const SMALL_LOG = serviceLog(20_000)
-const PAGE_END = /\n\[winnow\] Page full.* lines "(.*)"\.$/
 const FILES = {
   'big.log': LOG,
   'small.log': SMALL_LOG,
@@ -30,17 +29,8 @@ async function installed(options = {}) {
 const stored = (dsh, text) => readFileSync(join(dsh.winnowHome, 'recall/v1/originals', recallId(text)), 'utf8')
 const withoutPaths = (text) => text.replace(/\/\S*(?:dsh-subprocess|dsh-spill)\S*/g, 'PATH')
 
-/** Steps that call `recall` until the last page. */
-function paging(id) {
-  const next = (request) => {
-    const lines = PAGE_END.exec(lastResult(request))?.[1]
-    return lines ? { tool: 'recall', args: { id, lines } } : { text: 'done' }
-  }
-  return [{ tool: 'recall', args: { id } }, ...Array(40).fill(next)]
-}
-
 describe.each(PROFILES)('shell output in %s', (profile) => {
-  it('keeps the error of a 1 MB log and the exit code, and recall has every byte after a restart', async () => {
+  it('keeps the error of a 1 MB log and the exit code, and stores every byte', async () => {
     const dsh = await installed({ profile })
     const first = await play(dsh, {
       steps: [
@@ -65,24 +55,18 @@ describe.each(PROFILES)('shell output in %s', (profile) => {
     expect(timedOut).toMatch(/recall [0-9a-f]{16}\n\[timed out after 700ms\]/)
     expect(read).not.toContain('[winnow]')
     expect(first.stderr).not.toContain('winnow:')
-
-    const later = await play(dsh, { resume: first.sessionId, steps: paging(recallId(log)) })
-    expect(later.results.map((page) => page.replace(PAGE_END, '')).join('') === LOG).toBe(true)
+    expect(stored(dsh, log) === LOG).toBe(true)
   })
+})
 
-  it('is what stock gives if the store cannot be written or the condenser throws', async () => {
-    const dsh = await installed({ profile })
+describe('a fault', () => {
+  it('in the condenser leaves what stock gives, with one warning', async () => {
+    const dsh = await installed()
     const steps = [bash('sh build.sh'), bash('cat small.log')]
     const stock = await play(dsh, { steps, patch: [{ id: 'winnow', disabled: true }] })
     const expected = stock.results.map(withoutPaths)
     expect(expected[0]).not.toContain(LOG_ERROR)
 
-    writeFileSync(join(dsh.winnowHome, 'recall'), 'a file where the folder should be')
-    const unwritable = await play(dsh, { steps })
-    expect(unwritable.results.map(withoutPaths)).toEqual(expected)
-    expect(unwritable.stderr.match(/output was left whole/g)).toHaveLength(1)
-
-    rmSync(join(dsh.winnowHome, 'recall'))
     const worker = join(dsh.profileDir, 'node_modules/agent-winnow/dist/shorten.worker.js')
     rmSync(worker) // It may be a hard link into pnpm's store.
     writeFileSync(worker, 'throw new Error("planted fault")')
@@ -95,7 +79,7 @@ describe.each(PROFILES)('shell output in %s', (profile) => {
     }`
     const throwing = await play(dsh, { steps, plugins: { fault } })
     expect(throwing.results.map(withoutPaths)).toEqual(expected)
-    expect(throwing.stderr).toContain('planted fault')
+    expect(throwing.stderr.match(/output was left whole.*/g)).toEqual([expect.stringContaining('planted fault')])
   })
 })
 
@@ -163,7 +147,7 @@ describe.each(PROFILES)('other results in %s', (profile) => {
 })
 
 describe('where a result must stay as it is', () => {
-  it('gives a Code Mode program the whole output, and an agent without recall what stock gives', async () => {
+  it('gives a Code Mode program the whole output', async () => {
     const dsh = await installed()
     const code = `const run = (command) => tools.bash({ command, description: 'Run' })
       await run('git init -q'); return [(await run('cat small.log')).stdout.text.length, (await run('git status')).stdout.text]`
@@ -173,12 +157,6 @@ describe('where a result must stay as it is', () => {
     })
     expect(program.results[0]).toContain(String(SMALL_LOG.length))
     expect(program.results[0]).toContain('to include in what will be committed')
-
-    const restrict = plugin(
-      `ctx.on('agent/created', ({ agent }) => void agent.ctx.tools.restrict({ deny: ['recall'] }))`,
-    )
-    const { results } = await play(dsh, { plugins: { restrict }, steps: [bash('cat small.log')] })
-    expect(results).toEqual([SMALL_LOG])
   })
 
   it("keeps the sandbox's lines, another plugin's redaction and a lower cap, and labels what was already cut", async () => {

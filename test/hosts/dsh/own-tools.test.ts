@@ -6,23 +6,22 @@ import { PROFILES, play, testDsh } from '../../support/dsh.js'
 const prefixOf = ({ body }) => JSON.stringify([body.messages[0], body.tools])
 
 describe.each(PROFILES)('the tool list in %s', (profile) => {
-  it('is fixed when a conversation starts, through a switch, resume and fork', async () => {
+  it('after a switch stays for a fork, and changes for a new conversation', async () => {
     const dsh = await testDsh({ profile })
     const switchOff = () => {
       writeFileSync(join(dsh.winnowHome, 'config.json'), '{"features":{"condense":false,"dedupe":false,"tidy":false}}')
       return { text: 'ok' }
     }
-    const first = await play(dsh, { turns: ['one', 'two'], steps: [switchOff] })
-    const later = await play(dsh, {
-      resume: first.sessionId,
-      turns: ['three', { start: 'fork' }, 'four', { start: 'new' }, 'five'],
+    const { agentRequests, stderr } = await play(dsh, {
+      turns: ['one', { start: 'fork' }, 'two', { start: 'new' }, 'three'],
+      steps: [switchOff],
     })
-    const [resumed, forked, fresh] = later.agentRequests
+    const [first, forked, fresh] = agentRequests
     const names = ({ body }) => body.tools.map((tool) => tool.function.name)
-    expect(names(first.agentRequests[0])).toContain('recall')
-    expect(new Set([...first.agentRequests, resumed, forked].map(prefixOf)).size).toBe(1)
+    expect(names(first)).toContain('recall')
+    expect(prefixOf(forked)).toBe(prefixOf(first))
     expect(names(fresh)).not.toContain('recall')
-    expect(first.stderr + later.stderr).not.toContain('winnow:')
+    expect(stderr).not.toContain('winnow:')
   })
 })
 

@@ -1,11 +1,9 @@
 // The trap for failed commands, in real shells that are started as Claude Code starts them.
-import { spawnSync } from 'node:child_process'
-import { closeSync, existsSync, openSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeEach, describe, expect, test } from 'vitest'
-import { quote } from '../../../src/base/quote.js'
 import { tempDir } from '../../support/files.js'
-import { claudeEvent, claudeOutput, commandIn, hook, LOG, newHome, statsOf } from '../../support/hooks.js'
+import { claudeEvent, claudeOutput, claudeShell, commandIn, hook, LOG, newHome, statsOf } from '../../support/hooks.js'
 import { LOG_ERROR } from '../../support/logs.js'
 
 const SHELLS = ['bash', 'zsh'].filter((shell) => process.platform === 'linux' && existsSync(`/bin/${shell}`))
@@ -21,16 +19,8 @@ describe.each(SHELLS)('in %s', (shell) => {
     await start()
   })
 
-  function run(command, setUp = readFileSync(env.CLAUDE_ENV_FILE, 'utf8')) {
-    const file = join(cwd, 'tasks/b1.output')
-    writeFileSync(file, '')
-    const fd = openSync(file, 'a')
-    const script = `alias winnow=false\n${setUp}\n: && eval ${quote(command)} < /dev/null && pwd -P >| ${cwd}/cwd`
-    const options = { cwd, env: { PATH: '/usr/bin:/bin', HOME: cwd }, stdio: ['ignore', fd, fd] }
-    const { status, signal } = spawnSync(`/bin/${shell}`, ['-c', script], options as object)
-    closeSync(fd)
-    return { status, signal, text: readFileSync(file, 'utf8') }
-  }
+  const run = (command, setUp = readFileSync(env.CLAUDE_ENV_FILE, 'utf8')) =>
+    claudeShell(shell, command, setUp, cwd, join(cwd, 'tasks/b1.output'))
 
   test('a failure is condensed whatever it did to its shell, and is recalled by the short command', async () => {
     const { status, text } = run('set -eux; export HOME=/none NODE_OPTIONS=--bad PATH=/bin; : "it\'s"; sh ./serve 3')

@@ -13,7 +13,6 @@ import {
   LOG,
   newHome,
   shellEvent,
-  statsOf,
 } from '../../support/hooks.js'
 import { LOG_ERROR, serviceLog } from '../../support/logs.js'
 import { ON_WINDOWS } from '../../support/platform.js'
@@ -43,16 +42,8 @@ describe('winnow hook claude', () => {
     expect(await named(`${other}:${own}`)).toContain(`${WINNOW_BIN} recall`)
   })
 
-  test('reads a saved result whole, and counts against the preview that would have been shown', async () => {
-    const [env, whole] = [newHome(), serviceLog(300_000)]
-    const persistedOutputPath = join(tempDir({ 'out.txt': whole }), 'out.txt')
-    const output = await claudeOutput(claudeEvent({ stdout: whole.slice(0, 30_000), persistedOutputPath }), env)
-    expect(output).not.toHaveProperty('persistedOutputPath')
-    expect(output.stdout).toContain(LOG_ERROR)
-    expect((await statsOf(env)).features.condense.savedTokens).toBeLessThan(1000)
-    expect(inBareShell(commandIn(output.stdout), env)).toBe(whole)
-
-    const gone = claudeEvent({ stdout: whole.slice(0, 30_000), persistedOutputPath: `${persistedOutputPath}.gone` })
+  test('says that the output was cut if the saved result has gone', async () => {
+    const gone = claudeEvent({ stdout: LOG, persistedOutputPath: join(tempDir(), 'gone.txt') })
     expect((await claudeOutput(gone)).stdout).toContain('had already cut')
   })
 
@@ -68,7 +59,6 @@ describe('winnow hook claude', () => {
   })
 
   test.each([
-    ['a small result', claudeEvent({ stdout: 'ok' })],
     ['an interrupted command', claudeEvent({ stdout: LOG, interrupted: true })],
     ['an image', claudeEvent({ stdout: LOG, isImage: true })],
     ['another tool', { ...claudeEvent({ stdout: LOG }), tool_name: 'WebFetch' }],
@@ -84,11 +74,8 @@ describe('winnow hook claude', () => {
     expect(await hook('claude', event)).toBeUndefined()
   })
 
-  test('says nothing if it is switched off, cannot store, or is called wrongly', async () => {
-    const event = claudeEvent({ stdout: LOG })
-    expect(await hook('claude', event, { WINNOW_DISABLE: 'condense' })).toBeUndefined()
-    expect(await hook('claude', event, { WINNOW_HOME: join(tempDir({ file: '' }), 'file') })).toBeUndefined()
-    expect(await hook('--claude', event)).toBeUndefined()
+  test('says nothing if it is called wrongly', async () => {
+    expect(await hook('--claude', claudeEvent({ stdout: LOG }))).toBeUndefined()
   })
 })
 

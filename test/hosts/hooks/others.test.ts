@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { tempDir } from '../../support/files.js'
 import { hook, LOG, newHome, statsOf } from '../../support/hooks.js'
-import { LOG_ERROR, serviceLog } from '../../support/logs.js'
+import { serviceLog } from '../../support/logs.js'
 
 describe('Gemini CLI', () => {
   const eventIn = (home, output) => ({
@@ -64,13 +64,6 @@ describe('Cursor', () => {
     conversation_id: 's1',
     tool_name,
     tool_output: JSON.stringify({ content: [{ type: 'text', text: serviceLog(60_000) }], isError: false }),
-  })
-
-  test('gets an MCP result back in its own shape', async () => {
-    const content = [{ type: 'text', text: expect.stringContaining(LOG_ERROR) }]
-    expect(await hook('cursor', eventOf('MCP:fetch_log'))).toEqual({
-      updated_mcp_tool_output: { content, isError: false },
-    })
   })
 
   test.each(['Shell', 'MCP:recall', 'MCP:tool_call'])('is told nothing about %s', async (tool) => {

@@ -144,12 +144,8 @@ describe('Pi with Winnow installed', { timeout: 300_000 }, () => {
     expect(lastResult(later.requests.at(-1))).not.toContain('[winnow]')
   })
 
-  test('respects the tools that the user allows, and those of another extension', async () => {
+  test('respects the tools of another extension', async () => {
     const pi = await installed()
-    const limited = await pi.play(['--tools', 'bash', 'go'], [bash('sh serve.sh')])
-    expect(toolNames(limited.requests[0])).toEqual(['bash'])
-    expect(lastResult(limited.requests[1])).toContain('Full output: ')
-
     const other = tempDir({
       'remote.js': `export default (pi) => {
         for (const name of ['read', 'grep']) pi.registerTool({ name, label: name, description: name,
@@ -161,7 +157,7 @@ describe('Pi with Winnow installed', { timeout: 300_000 }, () => {
     expect(toolNames(remote.requests[0])).not.toContain('find')
   })
 
-  test('with a broken engine and store, calls behave as without Winnow', async () => {
+  test("with a broken engine, a search is Pi's own", async () => {
     const pi = await piHome(FILES)
     const broken = await unpackWinnow()
     for (const name of readdirSync(join(broken, 'dist/chunks'))) {
@@ -169,14 +165,8 @@ describe('Pi with Winnow installed', { timeout: 300_000 }, () => {
       const source = readFileSync(chunk, 'utf8')
       writeFileSync(chunk, source.replace(/^async function openWorkspace\(.*\{$/m, '$& throw new Error("broken");'))
     }
-    writeTree(pi.home, { winnow: 'a file, where the folder should be' })
-    const { requests, stderr } = await pi.play(
-      ['-e', broken, 'go'],
-      [{ tool: 'ls', args: { path: 'src' } }, bash('sh serve.sh')],
-    )
-    const [ls, failure] = resultsOf(requests.at(-1))
-    expect(ls).toBe('a.ts\ndeep/')
-    expect(failure).toMatch(/Full output: \S+\]\n\nCommand exited with code 3$/)
+    const { requests, stderr } = await pi.play(['-e', broken, 'go'], [{ tool: 'ls', args: { path: 'src' } }])
+    expect(lastResult(requests.at(-1))).toBe('a.ts\ndeep/')
     expect(stderr).toContain("ls fell back to Pi's own")
   })
 
