@@ -1,6 +1,6 @@
 // What each host lets Winnow do to a result. A replay is credited with nothing more.
 import { createRuntime, type Runtime } from '../../conversation/runtime.js'
-import type { CallResult, Revision } from '../../conversation/types.js'
+import type { CallResult, HistoryItem, Revision } from '../../conversation/types.js'
 import { categoryOf, kindOf } from '../kinds.js'
 import type { Result } from '../transcript.js'
 import { GUTTER } from './facts.js'
@@ -12,11 +12,15 @@ const HOOK_MIN_BYTES = 1024
 const CODEX_MAX_BYTES = 9900
 /** Claude Code may clear old results after an hour's pause, unannounced. */
 const CLAUDE_FORGETS_MS = 50 * 60_000
+/** Claude Code shows only a preview of a longer search, and the hook leaves that alone. */
+const CLAUDE_MAX_SEARCH_CHARS = 20_000
+/** The marks that Claude Code and Codex leave in a result that they have cut. */
+const HOST_CUT = /^<persisted-output>|\[\d+ (?:characters|lines) truncated\]|…\d+ (?:chars|tokens) truncated…/
 const RECALL_COMMAND = 'winnow recall'
 
 type Revise = (changes?: Partial<CallResult>) => Promise<Revision | undefined>
 
-/** `remembering` makes the result a source and a target of pointers, and `alone` makes it neither. */
+/** `remembering` may point to lines of earlier results, and `alone` may not. */
 type Show = (
   result: Result,
   revise: { remembering: Revise; alone: Revise },
@@ -25,8 +29,11 @@ type Show = (
 interface HostSeam {
   show: Show
   /** Set if the model recalls through its shell, which makes the last line of a cut result longer. */
-  isHook?: boolean
+  recallsInShell?: boolean
+  /** For a hook that learns the context from the transcript: which results it finds there, revised or not. */
+  findsInTranscript?(result: Result): boolean
   forgetsAfterMs?: number
+  bareReads?: boolean
 }
 
 const isMcp = (result: Result): boolean => categoryOf(result) === 'mcp'
@@ -62,38 +69,52 @@ async function piRead({ text }: Result, revise: Revise): Promise<Shown | undefin
   return revision && { text: revision.text, stock }
 }
 
+/** A hook's answer reaches the model only from a direct call of the shell, not from a script or a poll. */
+const isDirectShell = (result: Result): boolean => isShell(result) && !['exec', 'write_stdin'].includes(result.tool)
+
 const everything: HostSeam = { show: (_, { remembering }) => remembering() }
 
 export const SEAMS = {
   library: everything,
   dsh: everything,
   opencode: everything,
-  pi: { show: (result, { remembering }) => (kindOf(result) === 'read' ? piRead(result, remembering) : remembering()) },
+  pi: {
+    bareReads: true,
+    show: (result, { remembering }) => (kindOf(result) === 'read' ? piRead(result, remembering) : remembering()),
+  },
   claude: {
-    isHook: true,
+    recallsInShell: true,
+    findsInTranscript: () => true,
     forgetsAfterMs: CLAUDE_FORGETS_MS,
     show(result, { remembering, alone }) {
       if (!isLarge(result)) return undefined
       if (result.error) return isShell(result) && result.exitCode ? alone() : undefined
       if (kindOf(result) === 'read') return claudeRead(result, remembering)
-      return isShell(result) || kindOf(result) === 'search' || isMcp(result) ? remembering() : undefined
+      const isSearch = kindOf(result) === 'search' && result.text.length <= CLAUDE_MAX_SEARCH_CHARS
+      return isShell(result) || isSearch || isMcp(result) ? remembering() : undefined
     },
   },
-  // A hook's answer reaches the model only from a direct call of the shell, not from a script or a poll.
   codex: {
-    isHook: true,
-    show: (result, { remembering }) =>
-      isShell(result) && isLarge(result) && result.tool !== 'exec' && result.tool !== 'write_stdin'
-        ? remembering({ maxBytes: CODEX_MAX_BYTES, deliver: ({ text }) => Buffer.byteLength(text) <= CODEX_MAX_BYTES })
-        : undefined,
+    recallsInShell: true,
+    findsInTranscript: ({ tool }) => tool !== 'exec',
+    show(result, { remembering }) {
+      if (!isDirectShell(result) || !isLarge(result)) return undefined
+      // An answer that Codex shows whole is not cut to fit a hook's smaller limit.
+      const cut = HOST_CUT.test(result.text)
+      const deliver = ({ text }: Revision): boolean => Buffer.byteLength(text) <= CODEX_MAX_BYTES
+      return remembering({ cut, maxBytes: cut ? CODEX_MAX_BYTES : undefined, deliver })
+    },
   },
-  gemini: { isHook: true, show: (result, { alone }) => (isShell(result) && isLarge(result) ? alone() : undefined) },
+  gemini: {
+    recallsInShell: true,
+    show: (result, { alone }) => (isShell(result) && isLarge(result) ? alone() : undefined),
+  },
   copilot: {
-    isHook: true,
+    recallsInShell: true,
     show: (result, { alone }) =>
       isLarge(result) && (isShell(result) || kindOf(result) === 'search' || isMcp(result)) ? alone() : undefined,
   },
-  cursor: { isHook: true, show: (result, { alone }) => (isMcp(result) && isLarge(result) ? alone() : undefined) },
+  cursor: { show: (result, { alone }) => (isMcp(result) && isLarge(result) ? alone() : undefined) },
 } satisfies Record<string, HostSeam>
 
 export type SeamName = keyof typeof SEAMS
@@ -103,15 +124,32 @@ export function replayRuntime(home: string, hostConfig?: object): Runtime {
   return createRuntime({ host: 'replay', home, hostConfig, env: {}, onWarning: () => {} })
 }
 
+function historyItems(result: Result, text: string, callId: string): HistoryItem[] {
+  const { tool, args, command } = result
+  const call = isDirectShell(result) ? { tool: 'Bash', args: () => ({ command }) } : { tool, args: () => args }
+  return [
+    { callId, ...call },
+    { callId, text, cutByHost: () => HOST_CUT.test(text) },
+  ]
+}
+
 export function presenterFor(runtime: Runtime, name: SeamName, id: string): Presenter {
-  const { show, isHook, forgetsAfterMs = Infinity }: HostSeam = SEAMS[name]
-  const recallCommand = isHook ? RECALL_COMMAND : undefined
-  const remembering = runtime.conversation(id, { remember: true, recallCommand })
+  const { show, recallsInShell, findsInTranscript, forgetsAfterMs = Infinity, bareReads }: HostSeam = SEAMS[name]
+  const recallCommand = recallsInShell ? RECALL_COMMAND : undefined
+  let history: HistoryItem[] = []
+  const memory = findsInTranscript ? { history: () => history } : { remember: true }
+  const remembering = runtime.conversation(id, { ...memory, recallCommand, bareReads })
   const alone = runtime.conversation(undefined, { recallCommand })
-  let lastAt = Number.NaN
+  let [lastAt, calls] = [Number.NaN, 0]
+
+  function forget(): void {
+    history = []
+    remembering.compacted()
+  }
+
   return {
     async present(result, at) {
-      if (at - lastAt > forgetsAfterMs) remembering.compacted()
+      if (at - lastAt > forgetsAfterMs) forget()
       lastAt = at
       const { tool, args, command, exitCode, text } = result
       const call = { kind: kindOf(result), tool, args, command, exitCode, output: text }
@@ -119,8 +157,10 @@ export function presenterFor(runtime: Runtime, name: SeamName, id: string): Pres
         remembering: (changes = {}) => remembering.revise({ ...call, ...changes }),
         alone: (changes = {}) => alone.revise({ ...call, ...changes }),
       }
-      return (await show(result, revise)) ?? { text }
+      const shown = (await show(result, revise)) ?? { text }
+      if (findsInTranscript?.(result)) history.push(...historyItems(result, shown.text, `${id} ${++calls}`))
+      return shown
     },
-    compacted: async () => remembering.compacted(),
+    compacted: async () => forget(),
   }
 }
