@@ -1,10 +1,12 @@
 // Runs the real clients on a scripted model, each set up by `winnow install`, and reads what the model received.
 // Usage: npx tsx scripts/check-clients.ts [--install-only] [claude|codex|opencode|copilot|gemini]...
+// With `-audit` after its name, a client other than Copilot CLI checks `winnow audit` and `winnow trim`.
 // Linux only. The clients take over 1 GB. They run in a network namespace that has only loopback.
 import { spawnSync } from 'node:child_process'
 import { networkInterfaces } from 'node:os'
 import { ensureFixture, toolchain } from '../test/harness/fixtures.js'
 import { bundle } from './bundle.js'
+import { auditClaude, auditCodex, auditGemini, auditOpenCode } from './clients/audit.js'
 import { checkClaude } from './clients/claude.js'
 import { checkCodex } from './clients/codex.js'
 import { checkCopilot } from './clients/copilot.js'
@@ -18,6 +20,10 @@ const CHECKS: Record<string, (scene: Scene) => Promise<void>> = {
   opencode: checkOpenCode,
   copilot: checkCopilot,
   gemini: checkGemini,
+  'claude-audit': auditClaude,
+  'codex-audit': auditCodex,
+  'opencode-audit': auditOpenCode,
+  'gemini-audit': auditGemini,
 }
 const INSIDE = '--inside-namespace'
 const INSTALL_ONLY = '--install-only'

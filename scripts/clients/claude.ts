@@ -2,7 +2,7 @@ import { chmodSync, renameSync } from 'node:fs'
 import { join } from 'node:path'
 import { confirm, confirmCondensed, confirmLedger, confirmUninstall, recallCommandIn, savedTokens } from './facts.js'
 import type { Reply, Step } from './model.js'
-import { codeLine, LOG_SERVER, type Played, RULE, type Scene } from './scene.js'
+import { type Command, codeLine, LOG_SERVER, type Played, RULE, type Scene } from './scene.js'
 
 const SETTINGS = '.claude/settings.json'
 
@@ -103,10 +103,8 @@ async function checkContext({ project, winnow, read }: Scene, claude: Claude): P
 
 const SESSION = '11111111-2222-4333-8444-555555555555'
 
-export async function checkClaude(scene: Scene): Promise<void> {
-  const { model, modules, node, home, copy, write, read, run, play } = scene
-  const prefix = join(home, 'prefix')
-  const base = {
+export function claudeCommand({ model, modules, home }: Scene): Command {
+  const env = {
     ANTHROPIC_BASE_URL: model.url,
     ANTHROPIC_API_KEY: 'dummy',
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
@@ -115,10 +113,16 @@ export async function checkClaude(scene: Scene): Promise<void> {
     SHELL: '/bin/bash',
     WINNOW_HOME: join(home, '.local/state/winnow'),
   }
-  const program = join(modules, `@anthropic-ai/claude-code-linux-${process.arch}/claude`)
+  return { words: [join(modules, `@anthropic-ai/claude-code-linux-${process.arch}/claude`)], env }
+}
+
+export async function checkClaude(scene: Scene): Promise<void> {
+  const { node, home, copy, write, read, run, play } = scene
+  const prefix = join(home, 'prefix')
+  const { words, env: base } = claudeCommand(scene)
   const claude: Claude = (steps, args = [], env = {}) =>
-    play(steps, () => run([program, '-p', ...(args.includes('--') ? args : ['go', ...args])], { ...base, ...env }))
-  console.log(`  ${(await run([program, '--version'], base)).trim()}`)
+    play(steps, () => run([...words, '-p', ...(args.includes('--') ? args : ['go', ...args])], { ...base, ...env }))
+  console.log(`  ${(await run([...words, '--version'], base)).trim()}`)
   write('prefix', `#!/bin/sh\nprintf '%s\\n' "$1" >> ${home}/prefix.log\nexec "$SHELL" -c "$1"\n`)
   chmodSync(prefix, 0o755)
   write('mcp.json', { mcpServers: { logs: { command: node, args: [LOG_SERVER] } } })

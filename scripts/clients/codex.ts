@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { confirm, confirmCondensed, confirmLedger, confirmUninstall, recallCommandIn, savedTokens } from './facts.js'
 import type { Reply, Step } from './model.js'
-import { codeLine, type Played, RULE, type Scene } from './scene.js'
+import { type Command, codeLine, type Played, RULE, type Scene } from './scene.js'
 
 const CONFIG = '.codex/config.toml'
 const COMPACT_AT = 100_000
@@ -13,7 +13,7 @@ const script = (cmd: string): Reply => ({
 })
 
 /** It names no model, so that Codex uses its default one. */
-function config(url: string): string {
+export function codexConfig(url: string): string {
   return `model_provider = "scripted"
 model_auto_compact_token_limit = ${COMPACT_AT}
 analytics.enabled = false
@@ -21,15 +21,19 @@ model_providers.scripted = { name = "scripted", base_url = "${url}/v1", wire_api
 `
 }
 
+export function codexCommand({ node, modules }: Scene): Command {
+  return { words: [node, join(modules, '@openai/codex/bin/codex.js')], env: { KEY: 'dummy' } }
+}
+
 export async function checkCodex(scene: Scene): Promise<void> {
-  const { model, modules, node, write, read, inProject, run, winnow, play } = scene
-  const program = [node, join(modules, '@openai/codex/bin/codex.js')]
+  const { model, write, read, inProject, run, winnow, play } = scene
+  const { words: program, env: key } = codexCommand(scene)
   // The last option stands for the user's own step of trusting the hooks.
   const exec = ['exec', '--skip-git-repo-check', '-s', 'workspace-write', '--dangerously-bypass-hook-trust', 'go']
   const codex = (steps: Step[], env = {}): Promise<Played> =>
-    play(steps, () => run([...program, ...exec], { KEY: 'dummy', ...env }))
+    play(steps, () => run([...program, ...exec], { ...key, ...env }))
   const modeNow = async (): Promise<string> => (await winnow('doctor').catch(String)).replace(/\s+/g, ' ')
-  write(CONFIG, config(model.url))
+  write(CONFIG, codexConfig(model.url))
   write('.codex/rules/default.rules', 'prefix_rule(pattern = ["touch"], decision = "forbidden")\n')
   console.log(`  ${(await run([...program, '--version'])).trim()}`)
 

@@ -1,23 +1,29 @@
 import { join } from 'node:path'
 import { confirm, confirmCondensed, confirmLedger, confirmUninstall, recallCommandIn, savedTokens } from './facts.js'
 import type { Reply, Step } from './model.js'
-import { type Played, RULE, type Scene } from './scene.js'
+import { type Command, type Played, RULE, type Scene } from './scene.js'
 
 const SETTINGS = '.gemini/settings.json'
 const DENY = '[[rule]]\ndecision = "deny"\npriority = 900\n'
 
 const shell = (command: string): Reply => ({ tool: 'run_shell_command', args: { command } })
 
-export async function checkGemini(scene: Scene): Promise<void> {
-  const { model, modules, node, write, read, inProject, run, winnow, play } = scene
-  const env = { GEMINI_API_KEY: 'dummy', GOOGLE_GEMINI_BASE_URL: model.url }
-  const program = [node, join(modules, '.bin/gemini')]
-  const gemini = (steps: Step[], options = ['--yolo']): Promise<Played> =>
-    play(steps, () => run([...program, ...options, '-p', 'go'], env))
+/** It also writes the settings without which Gemini CLI does not start. */
+export function geminiCommand({ model, modules, node, write }: Scene): Command {
   write(SETTINGS, {
     security: { auth: { selectedType: 'gemini-api-key' }, folderTrust: { enabled: false } },
     privacy: { usageStatisticsEnabled: false },
   })
+  const env = { GEMINI_API_KEY: 'dummy', GOOGLE_GEMINI_BASE_URL: model.url }
+  const words = [node, join(modules, '.bin/gemini')]
+  return { words, env }
+}
+
+export async function checkGemini(scene: Scene): Promise<void> {
+  const { write, read, inProject, run, winnow, play } = scene
+  const { words: program, env } = geminiCommand(scene)
+  const gemini = (steps: Step[], options = ['--yolo']): Promise<Played> =>
+    play(steps, () => run([...program, ...options, '-p', 'go'], env))
   write('.gemini/policies/touch.toml', `${DENY}toolName = "run_shell_command"\ncommandPrefix = "touch"\n`)
   const before = read(SETTINGS)
   console.log(`  ${(await run([...program, '--version'], env)).trim()}`)

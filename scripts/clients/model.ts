@@ -1,8 +1,12 @@
 // A scripted model on loopback that speaks each client's wire format, as far as one tool call or one text needs.
 import { type ModelServer, type StreamEvent, serveModel } from '../../test/harness/model-server.js'
 
-/** A tool to call, or the text that ends the turn. A text for `args` is free-form input. `tokens` is the prompt size to report. */
-export type Reply = ({ tool: string; args: object | string } | { text: string }) & { tokens?: number }
+/** A tool to call, or the text that ends the turn. A text for `args` is free-form input. */
+export type Reply = ({ tool: string; namespace?: string; args: object | string } | { text: string }) & {
+  /** The size of the prompt to report, and how much of it came from the cache. */
+  tokens?: number
+  cached?: number
+}
 export type Step = Reply | ((request: ModelRequest) => Reply)
 
 export interface ModelRequest {
@@ -21,7 +25,8 @@ export interface Model extends ModelServer {
 type Format = (reply: Reply, id: string, model: string) => StreamEvent[]
 
 const messages: Format = (reply, id, model) => {
-  const usage = { input_tokens: reply.tokens ?? 10, output_tokens: 1 }
+  const { tokens = 10, cached = 0 } = reply
+  const usage = { input_tokens: tokens - cached, cache_read_input_tokens: cached, output_tokens: 1 }
   const [block, delta, reason] =
     'text' in reply
       ? [{ type: 'text', text: '' }, { type: 'text_delta', text: reply.text }, 'end_turn']
@@ -46,15 +51,20 @@ const messages: Format = (reply, id, model) => {
 function responsesItem(reply: Reply, call_id: string): object {
   if ('text' in reply)
     return { type: 'message', role: 'assistant', content: [{ type: 'output_text', text: reply.text }] }
-  const { tool: name, args } = reply
+  const { tool: name, namespace, args } = reply
   return typeof args === 'string'
     ? { type: 'custom_tool_call', call_id, name, input: args }
-    : { type: 'function_call', call_id, name, arguments: JSON.stringify(args) }
+    : { type: 'function_call', call_id, name, namespace, arguments: JSON.stringify(args) }
 }
 
 const responses: Format = (reply, id) => {
-  const tokens = reply.tokens ?? 10
-  const usage = { input_tokens: tokens, output_tokens: 1, total_tokens: tokens + 1 }
+  const { tokens = 10, cached: cached_tokens = 0 } = reply
+  const usage = {
+    input_tokens: tokens,
+    input_tokens_details: { cached_tokens },
+    output_tokens: 1,
+    total_tokens: tokens + 1,
+  }
   return [
     { type: 'response.created', response: { id } },
     { type: 'response.output_item.done', item: responsesItem(reply, id) },
@@ -63,8 +73,13 @@ const responses: Format = (reply, id) => {
 }
 
 const chat: Format = (reply, id, model) => {
-  const tokens = reply.tokens ?? 10
-  const usage = { prompt_tokens: tokens, completion_tokens: 1, total_tokens: tokens + 1 }
+  const { tokens = 10, cached: cached_tokens = 0 } = reply
+  const usage = {
+    prompt_tokens: tokens,
+    prompt_tokens_details: { cached_tokens },
+    completion_tokens: 1,
+    total_tokens: tokens + 1,
+  }
   const call = (name: string, args: unknown): object => ({
     tool_calls: [{ index: 0, id, type: 'function', function: { name, arguments: JSON.stringify(args) } }],
   })
@@ -76,7 +91,9 @@ const chat: Format = (reply, id, model) => {
 
 const gemini: Format = (reply) => {
   const part = 'text' in reply ? { text: reply.text } : { functionCall: { name: reply.tool, args: reply.args } }
-  return [{ candidates: [{ content: { role: 'model', parts: [part] }, finishReason: 'STOP' }] }]
+  const { tokens = 10, cached = 0 } = reply
+  const usageMetadata = { promptTokenCount: tokens, cachedContentTokenCount: cached, candidatesTokenCount: 1 }
+  return [{ candidates: [{ content: { role: 'model', parts: [part] }, finishReason: 'STOP' }], usageMetadata }]
 }
 
 const FORMATS: [RegExp, Format][] = [

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path'
 import { rgPath } from '@vscode/ripgrep'
 import { confirm, confirmCondensed, confirmLedger, confirmUninstall, savedTokens } from './facts.js'
 import type { ModelRequest, Reply, Step } from './model.js'
-import { codeLine, LOG_SERVER, type Played, RULE, type Scene } from './scene.js'
+import { type Command, codeLine, LOG_SERVER, type Played, RULE, type Scene } from './scene.js'
 
 const CONFIG = '.config/opencode/opencode.jsonc'
 const CONTEXT_TOKENS = 200_000
@@ -17,18 +17,29 @@ function searchSchemas({ body }: ModelRequest): string {
   return JSON.stringify(tools.filter((tool) => ['grep', 'glob'].includes(tool.function.name)))
 }
 
-export async function checkOpenCode(scene: Scene): Promise<void> {
-  const { model, modules, node, home, project, copy, write, inProject, run, winnow, play } = scene
+export function openCodeCommand({ modules }: Scene): Command {
   const env = { OPENCODE_DISABLE_MODELS_FETCH: '1', OPENCODE_DISABLE_AUTOUPDATE: '1', npm_config_offline: 'true' }
   const program = join(modules, `opencode-linux-${process.arch}/bin/opencode`)
-  const opencode = (steps: Step[], more = {}): Promise<Played> =>
-    play(steps, () => run([program, 'run', 'go'], { ...env, ...more }))
+  return { words: [program], env }
+}
+
+export function scriptedProvider(url: string): object {
   const models = { 'big-pickle': { limit: { context: CONTEXT_TOKENS, output: 1000 } } }
-  const options = { baseURL: `${model.url}/v1`, apiKey: 'dummy' }
-  const settings = {
-    $schema: 'https://opencode.ai/config.json',
+  const options = { baseURL: `${url}/v1`, apiKey: 'dummy' }
+  return {
     model: 'scripted/big-pickle',
     provider: { scripted: { npm: '@ai-sdk/openai-compatible', options, models } },
+  }
+}
+
+export async function checkOpenCode(scene: Scene): Promise<void> {
+  const { model, node, home, project, copy, write, inProject, run, winnow, play } = scene
+  const { words, env } = openCodeCommand(scene)
+  const opencode = (steps: Step[], more = {}): Promise<Played> =>
+    play(steps, () => run([...words, 'run', 'go'], { ...env, ...more }))
+  const settings = {
+    $schema: 'https://opencode.ai/config.json',
+    ...scriptedProvider(model.url),
     permission: { bash: { 'touch *': 'deny' }, grep: { secret: 'deny' }, external_directory: 'deny' },
     mcp: { logs: { type: 'local', command: [node, LOG_SERVER] } },
     compaction: { tail_turns: 0 },
@@ -36,7 +47,7 @@ export async function checkOpenCode(scene: Scene): Promise<void> {
   const before = `// Mine\n${JSON.stringify(settings, null, 2)}`
   write(CONFIG, before)
   write('project/.hidden/more.ts', `${codeLine(17)}\n`)
-  console.log(`  ${(await run([program, '--version'], env)).trim()}`)
+  console.log(`  ${(await run([...words, '--version'], env)).trim()}`)
 
   const filePath = join(project, 'code.ts')
   const readCode = (range = {}): Reply => ({ tool: 'read', args: { filePath, ...range } })

@@ -38,6 +38,12 @@ export interface Scene {
   play(steps: Step[], client: () => Promise<unknown>): Promise<Played>
 }
 
+/** How to start a client on the scripted model. */
+export interface Command {
+  words: string[]
+  env: NodeJS.ProcessEnv
+}
+
 /** The last request, and all of them. */
 export interface Played extends ModelRequest {
   requests: ModelRequest[]
@@ -94,5 +100,5 @@ export async function withScene(name: string, use: (scene: Scene) => Promise<voi
 
 /** The clients that CI runs have a fixture of their own, so that it need not install the others. */
 export function fixtureOf(client: string): string {
-  return ['copilot', 'gemini'].includes(client) ? 'more-clients' : 'clients'
+  return /^(copilot|gemini)/.test(client) ? 'more-clients' : 'clients'
 }

@@ -1,7 +1,7 @@
 // Codex has two records of usage. `token_usage_record` names its response, and is the one to trust. Older versions have
 // only `token_count`, an event that repeats, and that a fork copies from its parent under a new time.
 import { basename } from 'node:path'
-import { entryOf } from '../pricing/spend.js'
+import { entryOf } from '../../store/ledger/totals.js'
 import type { Call, Emit, Format, Json, Offered, Request, Result, Thread, Usage } from '../transcript.js'
 import { callOf, count, listOf, offered, PendingCalls, stringOr, textOf, timeOf } from './fields.js'
 
@@ -10,6 +10,8 @@ const FRAME = /^(?:Command: [\s\S]*?\n)?(?:Chunk ID|Exit code|Wall time|Script \
 const EXIT_CODE = /^(?:Process exited with code|Exit code:) (-?\d+)$/m
 /** The host's own additions to the first user message. */
 const STANDING = /^(<environment_context>|<user_instructions>|# AGENTS\.md)/
+/** Instructions that leave the request with the tools for subagents. */
+const ABOUT_SUBAGENTS = /^<multi_agent_\w+>/
 /** A fork writes its copy of the history first, with less than this between one count and the next. */
 const COPYING_MS = 2000
 
@@ -60,6 +62,7 @@ class Rollout {
   private readonly running = new Map<string, string>()
   private schemas: Offered[] = []
   private deferred: Offered[] = []
+  private aboutSubagents = ''
   private model = ''
   private last: Request | undefined
   /** Whether the model's next item still belongs to `last`. */
@@ -95,7 +98,7 @@ class Rollout {
     } else if (type === 'world_state' && payload.state?.tools) {
       const servers = Object.entries(payload.state.tools).filter(([name]) => name.startsWith('mcp__'))
       this.deferred = servers.map(([name, about]) => ({ name: `${name}__*`, text: `- ${name} ${about}\n` }))
-      this.emit({ type: 'tools', tools: [...this.schemas, ...this.deferred] })
+      this.offer()
     }
   }
 
@@ -183,6 +186,9 @@ class Rollout {
       const isStanding = !this.last && (role !== 'user' || STANDING.test(text))
       const speaker = role === 'user' || role === 'assistant' ? role : 'system'
       this.emit({ type: 'message', role: isStanding ? 'prompt' : speaker, text })
+      if (!isStanding || !ABOUT_SUBAGENTS.test(text)) return
+      this.aboutSubagents += text
+      this.offer()
     }
   }
 
@@ -191,7 +197,15 @@ class Rollout {
       listOf(group.tools ?? [group]).map((tool) => ({ ...tool, name: fullName(group.name, tool.name ?? tool.type) })),
     )
     this.schemas = offered(members)
-    this.emit({ type: 'tools', tools: [...this.schemas, ...this.deferred] })
+    this.offer()
+  }
+
+  private offer(): void {
+    const whole = this.schemas.map(({ name, text }) => ({
+      name,
+      text: name === 'spawn_agent' ? text + this.aboutSubagents : text,
+    }))
+    this.emit({ type: 'tools', tools: [...whole, ...this.deferred] })
   }
 
   private readCall(item: Json): void {

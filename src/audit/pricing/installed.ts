@@ -1,7 +1,7 @@
 // What Winnow's ledger says that it saved, by conversation.
 import { LedgerReader } from '../../store/ledger/reader.js'
 import { conversationKey } from '../../store/ledger/record.js'
-import { entryOf } from './spend.js'
+import { entryOf } from '../../store/ledger/totals.js'
 
 export interface Saving {
   at: number

@@ -1,5 +1,6 @@
 // The sums of an audit.
 import type { CachePrices } from '../../config/sections/audit.js'
+import { entryOf } from '../../store/ledger/totals.js'
 import { CATEGORY_NAMES, type Category } from '../kinds.js'
 import type { Host, Request, Usage } from '../transcript.js'
 import { costOf } from './context.js'
@@ -70,11 +71,6 @@ export class Avoidable {
   longContexts = 0
   /** What results cost past their first `LARGE_RESULT_TOKENS`. */
   largeResults = 0
-}
-
-export function entryOf<K, V>(map: Map<K, V>, key: K, create: () => V): V {
-  if (!map.has(key)) map.set(key, create())
-  return map.get(key)!
 }
 
 export class Spend {

@@ -1,11 +1,11 @@
 // Prices one thread, request by request, into an audit's sums.
-import { localDay } from '../../store/ledger/totals.js'
+import { entryOf, localDay } from '../../store/ledger/totals.js'
 import { usualScale } from '../kinds.js'
 import type { Host, Request, Thread, Usage } from '../transcript.js'
 import { costOf, PricedContext, type Rates } from './context.js'
 import type { SizedTool, ThreadEntries } from './entries.js'
 import type { Saving } from './installed.js'
-import { Avoidable, type ConversationSpend, entryOf, type Spend } from './spend.js'
+import { Avoidable, type ConversationSpend, type Spend } from './spend.js'
 
 /** The shortest time for which a provider keeps a cache. */
 export const PAUSE_MINUTES = 5

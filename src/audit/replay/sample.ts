@@ -1,7 +1,7 @@
 // Replays as many of an audit's threads as a few seconds allow, spread evenly over its files.
 import type { Runtime } from '../../conversation/runtime.js'
+import { entryOf } from '../../store/ledger/totals.js'
 import { estimateTokens } from '../../tokens/estimate.js'
-import { entryOf } from '../pricing/spend.js'
 import type { Host, Request, Step } from '../transcript.js'
 import { recordingOf, scaleOf, scaleSamples } from './recording.js'
 import { replay } from './replay.js'

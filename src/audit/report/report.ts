@@ -1,8 +1,9 @@
 // An audit's figures, as `--json` prints them. Every `cost` is of input, in uncached input tokens.
 import type { CachePrices } from '../../config/sections/audit.js'
+import { entryOf } from '../../store/ledger/totals.js'
 import type { Audit } from '../audit.js'
 import type { Category } from '../kinds.js'
-import { type ConversationSpend, type Counts, DEAREST, type DearResult, entryOf } from '../pricing/spend.js'
+import { type ConversationSpend, type Counts, DEAREST, type DearResult } from '../pricing/spend.js'
 import type { Problem } from '../read/find.js'
 import type { Host } from '../transcript.js'
 import { type Unused, unusedIn } from '../unused.js'

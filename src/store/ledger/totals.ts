@@ -64,7 +64,7 @@ export function localDay(date: Date): string {
   return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 10)
 }
 
-function entryOf<T>(map: Map<string, T>, key: string, create: () => T): T {
+export function entryOf<K, T>(map: Map<K, T>, key: K, create: () => T): T {
   let entry = map.get(key)
   if (entry === undefined) {
     entry = create()
@@ -148,7 +148,7 @@ export class Totals {
 
   /** Only the change from what the conversation had before counts, so a resumed one adds nothing. */
   private addPrefix(record: TokenRecord, counts: boolean): void {
-    const prefix = entryOf<Prefix>(this.prefixes, record.conversation, () => ({ sizes: new Map(), saved: 0 }))
+    const prefix = entryOf(this.prefixes, record.conversation, (): Prefix => ({ sizes: new Map(), saved: 0 }))
     const part = `${record.feature} ${record.program}`
     const old = prefix.sizes.get(part) ?? { before: 0, after: 0 }
     const [before, after] = [record.before - old.before, record.after - old.after]
