@@ -1,5 +1,5 @@
 /** The largest message that is read from a pipe, from the client or from a server. */
-export const MAX_MESSAGE_BYTES = 128 << 20
+const MAX_MESSAGE_BYTES = 128 << 20
 
 /** Returns a function that takes a stream's chunks and gives the lines that each completes. It throws past the limit. */
 export function lineSplitter(): (chunk: Buffer) => string[] {

@@ -1,7 +1,7 @@
 import { addressSpaceLeft } from '../../base/address-space.js'
 import { parseFlags, UsageError } from '../command.js'
 import { endAs, runProgram } from '../run/runner.js'
-import { splitAtCommand } from '../run/words.js'
+import { splitAtCommand, withExactBytes } from '../run/words.js'
 
 export const help = `Usage: winnow run [--json] -- PROGRAM [ARGUMENTS]
 
@@ -20,10 +20,10 @@ const MIN_ROOM_BYTES = 72 * 2 ** 20
 export async function run(args: string[]): Promise<number> {
   const { own, words } = splitAtCommand(args)
   const { values } = parseFlags(own, { json: { type: 'boolean' } })
-  const [program, ...programArgs] = words
-  if (!program) throw new UsageError('name a program to run, as in "winnow run -- npm test".')
+  if (!words[0]) throw new UsageError('name a program to run, as in "winnow run -- npm test".')
+  const [program, ...programArgs] = withExactBytes(words)
 
   const isCramped = !values.json && addressSpaceLeft() < MIN_ROOM_BYTES
   const capture = isCramped ? undefined : (await import('../run/report.js')).captureFor(words, values.json)
-  return endAs(await runProgram(program, programArgs, capture))
+  return endAs(await runProgram(program!, programArgs, capture))
 }

@@ -131,6 +131,14 @@ onLinux('winnow run', () => {
     expect(stdout).toBe((await bash(`sh -c ${script} <(echo in) 3>f 9<<<here`)).stdout)
   })
 
+  it('passes on arguments and variables that are not UTF-8', async () => {
+    const words = `$'caf\\xe9 \\'"$(date)\\n\\n' '' é $'\\xef\\xbf\\xbd' 5 6 7 8 9 10 '*'`
+    const show = (prefix) => bash(`OLD=$'\\xff=\\'' ${prefix} sh -c 'printf "<%s>" "$OLD" "$0" "$@"; exit 3' ${words}`)
+    const [direct, through] = await Promise.all([show(''), show('$RUN')])
+    expect(direct.stdoutBytes.toString('latin1')).toContain(`<\xff='><caf\xe9 '"$(date)\n\n><>`)
+    expect([through.exitCode, through.stdoutBytes]).toEqual([3, direct.stdoutBytes])
+  })
+
   it("passes on both ends of make's job pipe", async () => {
     const Makefile = 'all:\n\t+@$(RUN) $(MAKE) -s inner\ninner:\n\t@echo $(findstring --jobserver,$(MAKEFLAGS))\n'
     expect(await bash('make -j2', { Makefile })).toMatchObject({ stdout: '--jobserver\n', stderr: '', exitCode: 0 })
