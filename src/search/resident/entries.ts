@@ -53,7 +53,7 @@ export class EntryList {
       const end = starts[row + 1]! - 1
       const isFolder = text.charCodeAt(end - 1) === SLASH
       if (type !== undefined && isFolder !== (type === 'directory')) continue
-      if (state.after(text, froms[row], isFolder ? end - 1 : end).fileVerdict === 'plain') rows[count++] = row
+      if (state.after(text, froms[row], isFolder ? end - 1 : end).fileRule >= 0) rows[count++] = row
     }
     return rows.subarray(0, count)
   }

@@ -9,6 +9,8 @@ export type Verdict = 'plain' | 'negated' | undefined
 
 export interface Rule {
   tokens: Token[]
+  /** A literal name that follows the tokens. It costs no states, but only `verdict` sees it, and only given a bare name. */
+  name?: BytePath
   negated: boolean
   foldersOnly: boolean
 }
@@ -16,31 +18,47 @@ export interface Rule {
 /** A state costs up to 2 KB. Past this many they are dropped and built again on demand. */
 const MAX_STATES = 4096
 
-class Node {
+/** The last rule that ends somewhere, for a file and for a folder. */
+interface Ending {
+  fileRule: number
+  folderRule: number
+}
+
+class Node implements Ending {
   readonly bytes = new Map<number, Node>()
   readonly tests: { accepts: (byte: number) => boolean; to: Node }[] = []
+  /** Whether a test tells apart other bytes than `/`. */
+  hasClass = false
   /** Reached without reading a byte. */
   readonly also: Node[] = []
   readonly shared = new Map<string, Node>()
-  /** The last rule that ends here, for a file and for a folder. */
+  names: Map<BytePath, Ending> | undefined
   fileRule = -1
   folderRule = -1
   constructor(readonly id: number) {}
 }
 
 /** Where a set of globs stands after the start of a path. */
-export class GlobState {
+export class GlobState implements Ending {
   readonly next: (GlobState | undefined)[] = new Array(256)
+  /** What follows any byte that no glob names at this point. */
+  other: GlobState | undefined
   /** No path that starts this way can match. */
   readonly dead: boolean
+  readonly fileRule: number = -1
+  readonly folderRule: number = -1
+  private readonly names: Map<BytePath, Ending>[] = []
 
   constructor(
     private readonly set: GlobSet,
     readonly nodes: Node[],
-    readonly fileVerdict: Verdict,
-    private readonly folderVerdict: Verdict,
   ) {
     this.dead = nodes.length === 0
+    for (const { fileRule, folderRule, names } of nodes) {
+      this.fileRule = Math.max(this.fileRule, fileRule)
+      this.folderRule = Math.max(this.folderRule, folderRule)
+      if (names) this.names.push(names)
+    }
   }
 
   after(text: BytePath, from = 0, to = text.length): GlobState {
@@ -60,8 +78,19 @@ export class GlobState {
   verdict(name: BytePath, isFolder: boolean): Verdict {
     if (this.dead) return undefined
     const end = this.after(name)
-    return isFolder ? end.folderVerdict : end.fileVerdict
+    let last = isFolder ? end.folderRule : end.fileRule
+    for (let i = 0; i < this.names.length; i++) {
+      const named = this.names[i]!.get(name)
+      if (named) last = Math.max(last, isFolder ? named.folderRule : named.fileRule)
+    }
+    return last < 0 ? undefined : this.set.rules[last]!.negated ? 'negated' : 'plain'
   }
+}
+
+function endingOf(node: Node, name: BytePath): Ending {
+  node.names ??= new Map()
+  if (!node.names.has(name)) node.names.set(name, { fileRule: -1, folderRule: -1 })
+  return node.names.get(name)!
 }
 
 class GlobSet {
@@ -69,10 +98,11 @@ class GlobSet {
   private nodeCount = 0
   private readonly states = new Map<string, GlobState>()
 
-  constructor(private readonly rules: Rule[]) {
+  constructor(readonly rules: Rule[]) {
     const root = this.node()
     rules.forEach((rule, index) => {
-      const end = this.extend(root, rule.tokens)
+      const node = this.extend(root, rule.tokens)
+      const end = rule.name === undefined ? node : endingOf(node, rule.name)
       end.folderRule = index
       if (!rule.foldersOnly) end.fileRule = index
     })
@@ -80,15 +110,21 @@ class GlobSet {
   }
 
   step(from: GlobState, byte: number): GlobState {
+    const isNamed = byte === SLASH || from.nodes.some((node) => node.hasClass || node.bytes.has(byte))
+    if (!isNamed) from.other ??= this.follow(from, byte)
+    const state = isNamed ? this.follow(from, byte) : from.other!
+    from.next[byte] = state
+    return state
+  }
+
+  private follow(from: GlobState, byte: number): GlobState {
     const reached = new Set<Node>()
     for (const node of from.nodes) {
       const literal = node.bytes.get(byte)
       if (literal) reached.add(literal)
       for (const { accepts, to } of node.tests) if (accepts(byte)) reached.add(to)
     }
-    const state = this.stateOf(reached)
-    from.next[byte] = state
-    return state
+    return this.stateOf(reached)
   }
 
   private stateOf(reached: Set<Node>): GlobState {
@@ -98,18 +134,15 @@ class GlobSet {
     const known = this.states.get(key)
     if (known) return known
     if (this.states.size >= MAX_STATES) {
-      for (const state of [this.start, ...this.states.values()]) state.next.fill(undefined)
+      for (const state of [this.start, ...this.states.values()]) {
+        state.next.fill(undefined)
+        state.other = undefined
+      }
       this.states.clear()
     }
-    const state = new GlobState(this, nodes, this.verdictOf(nodes, 'fileRule'), this.verdictOf(nodes, 'folderRule'))
+    const state = new GlobState(this, nodes)
     this.states.set(key, state)
     return state
-  }
-
-  private verdictOf(nodes: Node[], kind: 'fileRule' | 'folderRule'): Verdict {
-    const last = nodes.reduce((latest, node) => Math.max(latest, node[kind]), -1)
-    if (last < 0) return undefined
-    return this.rules[last]!.negated ? 'negated' : 'plain'
   }
 
   private node(): Node {
@@ -139,6 +172,7 @@ class GlobSet {
     const to = this.node()
     if (token.kind === 'class') {
       const { negated, ranges } = token
+      from.hasClass = true
       from.tests.push({ to, accepts: (byte) => negated !== ranges.some(([low, high]) => low <= byte && byte <= high) })
       return to
     }

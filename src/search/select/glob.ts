@@ -16,7 +16,8 @@ export type Token =
 
 export const SLASH = 0x2f
 const MAX_BRACE_DEPTH = 200
-const SEPARATOR: Token = { kind: 'byte', byte: SLASH }
+const BYTES = Array.from({ length: 256 }, (_, byte): Token => ({ kind: 'byte', byte }))
+const SEPARATOR = BYTES[SLASH]!
 const ANY_BUT_SLASH: Token = { kind: 'class', negated: true, ranges: [[SLASH, SLASH]] }
 const STAR: Token = { kind: 'star' }
 const FOLDERS: Token = { kind: 'folders' }
@@ -69,7 +70,8 @@ class GlobParser {
       else if (char === '}') this.fail("unopened alternate group; missing '{' (maybe escape '}' with '[}]'?)")
       else {
         const literal = char === '\\' ? (this.chars[this.at++] ?? this.fail("dangling '\\'")) : char
-        for (const byte of bytesOf(literal)) tokens.push({ kind: 'byte', byte })
+        if (literal < '\x80') tokens.push(BYTES[literal.charCodeAt(0)]!)
+        else for (const byte of bytesOf(literal)) tokens.push(BYTES[byte]!)
       }
     }
     return tokens

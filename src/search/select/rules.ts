@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer'
 import { SearchError } from '../errors.js'
 import { Memo } from '../pattern/memo.js'
-import { parseGlob } from './glob.js'
+import { parseGlob, SLASH } from './glob.js'
 import { compileGlobs, type GlobState, type Rule } from './glob-set.js'
 
 const WHITE_SPACE = /\p{White_Space}/u
@@ -67,9 +67,21 @@ function readableText(content: Buffer): string {
   return content.toString('utf8', 0, start)
 }
 
+/** Most lines of an ignore file end in a literal name. A state for each of its bytes would be half of a first search. */
+function withNameApart(rule: Rule): Rule {
+  const { tokens, negated, foldersOnly } = rule
+  let name = ''
+  for (let end = tokens.length; ; end--) {
+    const token = tokens[end - 1]
+    if (token?.kind === 'byte' && token.byte !== SLASH) name = String.fromCharCode(token.byte) + name
+    else if (name === '' || (token && token.kind !== 'byte' && token.kind !== 'folders')) return rule
+    else return { tokens: tokens.slice(0, end), name, negated, foldersOnly }
+  }
+}
+
 function parseIgnoreLine(line: string): Rule[] {
   try {
-    return parseRule(line, true)
+    return parseRule(line, true).map(withNameApart)
   } catch (error) {
     if (error instanceof SearchError) return [] // Like git and ripgrep, carry on with the other lines.
     throw error
