@@ -15,7 +15,7 @@ const POSITIONS = Address.lanePositions >> 2
 
 /** Finds the lines that match one program. It takes over the kernel's needles and table. */
 export class LineFinder {
-  private readonly search: NeedleSearch | undefined
+  readonly search: NeedleSearch | undefined
   private builtDfa: Dfa | undefined
   /** The text that assertions may look at. */
   private start = 0

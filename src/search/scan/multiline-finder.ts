@@ -4,7 +4,7 @@ import type { Kernel, NeedleSearch } from './kernel.js'
 
 /** Finds the lines that the matches of a `multiline` program touch. It takes over the kernel's needles. */
 export class MultilineFinder {
-  private readonly search: NeedleSearch | undefined
+  readonly search: NeedleSearch | undefined
   private readonly spans: SpanFinder
 
   constructor(

@@ -6,7 +6,7 @@ import { type Context, LineReporter, type LineSink } from './line-reporter.js'
 import { MultilineFinder } from './multiline-finder.js'
 import { PlainKernel } from './plain-kernel.js'
 import { type Read, readFromBytes } from './sources.js'
-import { type FileOptions, TextStream, WINDOW_BYTES } from './text-stream.js'
+import { type FileOptions, type Head, LEAST_MARK_BYTE, TextStream, WINDOW_BYTES } from './text-stream.js'
 import { WasmKernel } from './wasm-kernel.js'
 
 export type { LineSink, Read }
@@ -72,8 +72,19 @@ export class Scanner {
 
   /** Searches a file of any size and returns the number of matching lines. Throws `LIMIT_EXCEEDED` at a huge line. */
   scanFile(read: Read, options: FileOptions & ReportOptions = {}): number {
+    const window = this.options.bufferBytes ?? WINDOW_BYTES
+    const text = this.reserve(window)
+    const filled = read(text, 0, window)
+    // Most files end here: they fit the window, and the prefilter finds nothing in them.
+    const more = filled === window || filled === 0 ? 0 : read(text, filled, window - filled)
+    const ended = filled < window && more === 0
+    if (ended && text[0]! < LEAST_MARK_BYTE && this.rulesOut(filled)) return 0
+    return this.scanStream(read, options, { filled: filled + more, ended })
+  }
+
+  private scanStream(read: Read, options: FileOptions & ReportOptions, head: Head): number {
     const { multiline: whole, text: asText } = this.finder?.program ?? {}
-    const how = { named: options.named, size: options.size, whole, asText }
+    const how = { named: options.named, size: options.size, whole, asText, head }
     const stream = new TextStream(this.kernel, read, how, this.options.bufferBytes ?? WINDOW_BYTES, this.checkAbort)
     const reporter = this.createReporter(options, 1)
     let count = 0
@@ -135,6 +146,11 @@ export class Scanner {
     this.finder = undefined
     const first = Address.grams >> 2
     return this.kernel.words.subarray(first, first + this.kernel.listGrams(start, end))
+  }
+
+  private rulesOut(length: number): boolean {
+    const { finder } = this
+    return finder?.search !== undefined && !finder.program.invert && finder.search(0, length) < 0
   }
 
   private scanLines(start: number, textEnd: number, reporter: LineReporter | undefined): number {

@@ -17,6 +17,8 @@ const UTF16_MARKS = new Map([
 ])
 const UTF8_MARK = 0xefbbbf
 const UTF8_MARK_BYTES = 3
+/** No byte order mark starts with a lower byte. */
+export const LEAST_MARK_BYTE = 0xef
 
 export interface FileOptions {
   /** Whether the file was asked for by name. A walk stops at a NUL byte; a named file is searched to its end. */
@@ -25,7 +27,14 @@ export interface FileOptions {
   size?: number
 }
 
+/** The first bytes of a file, already in the kernel's memory. */
+export interface Head {
+  filled: number
+  ended: boolean
+}
+
 interface StreamOptions extends FileOptions {
+  head?: Head
   /** The file is one piece. Like `rg -U`, it then looks for a NUL byte only in the first window. */
   whole?: boolean
   /** A NUL byte is like any other. */
@@ -58,6 +67,8 @@ export class TextStream {
     private readonly checkAbort: () => void,
   ) {
     this.size = options.size
+    this.filled = this.bytesRead = options.head?.filled ?? 0
+    this.ended = options.head?.ended ?? false
   }
 
   /** Moves to the first piece. False if there is no text. */
@@ -80,7 +91,7 @@ export class TextStream {
 
   private readByteOrderMark(): void {
     const { text } = this.kernel
-    if (this.filled < 2 || text[0]! < 0xef) return
+    if (this.filled < 2 || text[0]! < LEAST_MARK_BYTE) return
     const encoding = UTF16_MARKS.get(text.readUInt16BE(0))
     if (encoding) {
       this.read = readUtf16(encoding, text.subarray(2, this.filled), this.ended ? () => 0 : this.read)

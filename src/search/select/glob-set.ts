@@ -95,6 +95,8 @@ function endingOf(node: Node, name: BytePath): Ending {
 
 class GlobSet {
   readonly start: GlobState
+  /** Bound, so that V8 does not compile all of this rare path into each of a walk's hot functions. */
+  readonly step = this.addStep.bind(this)
   private nodeCount = 0
   private readonly states = new Map<string, GlobState>()
 
@@ -109,7 +111,7 @@ class GlobSet {
     this.start = this.stateOf(new Set([root]))
   }
 
-  step(from: GlobState, byte: number): GlobState {
+  private addStep(from: GlobState, byte: number): GlobState {
     const isNamed = byte === SLASH || from.nodes.some((node) => node.hasClass || node.bytes.has(byte))
     if (!isNamed) from.other ??= this.follow(from, byte)
     const state = isNamed ? this.follow(from, byte) : from.other!
