@@ -84,6 +84,15 @@ async function worstOf(player: Player, kind: 'stall' | 'abort', patterns: string
   return Math.max(0, ...results.filter(Number.isFinite))
 }
 
+async function findAgainstGlob(winnow: Player, pattern: string, rounds: number): Promise<number> {
+  const ratios: number[] = []
+  while (ratios.length < rounds) {
+    const [find, glob] = [await winnow.time({ kind: 'find', pattern }), await winnow.time({ kind: 'glob', pattern })]
+    ratios.push(find.ms / glob.ms)
+  }
+  return median(ratios)
+}
+
 /** Returns notes for below the table. */
 async function warmRows(corpus: Corpus, rounds: number, withPeer: boolean): Promise<string[]> {
   const { root, identifiers, glob } = corpus
@@ -101,13 +110,14 @@ async function warmRows(corpus: Corpus, rounds: number, withPeer: boolean): Prom
     times(3 * rounds, { kind: 'glob', pattern: glob, everything: true }),
     warm,
   )
-  await row(`find \`${glob}\`, warm`, root, times(3 * rounds, { kind: 'find', pattern: glob }), warm)
+  const find = await findAgainstGlob(warm, glob, 3 * rounds)
   const stall = await worstOf(warm, 'stall', ['const', 'e', NO_LITERAL])
   const memory = await warm.probe({ kind: 'memory' })
   // Without the peer, which needs too long for this many lines.
   await row('warm `const`, every line returned', root, times(rounds, grep('const')), warm)
   const notes = [
     `Index: built in ${figure(built)} ms; ${megabytes(indexBytes)}, ${figure((100 * indexBytes) / textBytes)}% of ${megabytes(textBytes)} of text.`,
+    `A warm find takes ${figure(find)} times as long as a warm glob.`,
     `Peak memory of the process: ${megabytes(memory)}; after returning every \`const\`, ${megabytes(await warm.probe({ kind: 'memory' }))}.`,
     `Longest event-loop stall of a default search, warm: ${figure(stall)} ms.`,
   ]

@@ -26,7 +26,6 @@ async function ripgrep(): Promise<Contender> {
   const decoded = ({ text, bytes }: { text?: string; bytes: string }) => text ?? Buffer.from(bytes, 'base64').toString()
   return {
     async find(question) {
-      if (question.kind === 'find') return outputOf(['--files', `--glob=${question.pattern}`])
       if (question.kind === 'glob') {
         const wide = question.everything
           ? ['--no-ignore', '--hidden', ...VCS_GLOBS.map((glob) => `--glob=${glob}`)]
@@ -83,7 +82,7 @@ async function winnow(): Promise<Contender> {
       const workspace = await open()
       const query = { pattern: question.pattern, limit: Infinity }
       if (question.kind === 'grep') return (await workspace.grep(query)).matches
-      if (question.kind === 'find') return (await workspace.find({ ...query, type: 'file' })).paths
+      if (question.kind === 'find') return (await workspace.find(query)).paths
       const wide = question.everything && { hidden: true, noIgnore: true, globs: VCS_GLOBS }
       return (await workspace.glob({ ...query, ...wide, sort: 'modified' })).paths
     },

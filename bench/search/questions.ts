@@ -3,7 +3,7 @@ export type Question =
   | { kind: 'grep'; pattern: string }
   /** Every path, the oldest first. `everything` adds the flags of DSH's glob. */
   | { kind: 'glob'; pattern: string; everything?: boolean }
-  /** Every file of that name. */
+  /** Every entry of that name. Only Winnow is asked, since ripgrep lists neither folders nor symlinks. */
   | { kind: 'find'; pattern: string }
 
 export interface Timing {

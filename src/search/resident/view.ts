@@ -3,6 +3,7 @@
 import { type PathTable, tableOf } from '../results/paths.js'
 import type { BytePath } from '../select/byte-path.js'
 import { inPathOrder } from '../select/order.js'
+import { grown } from './grams.js'
 import { type FileNode, NONE } from './nodes.js'
 import type { Selected } from './selector.js'
 
@@ -21,8 +22,8 @@ export class View {
   private readonly times: Float64Array
   private pickedTimes: Float64Array | undefined
   private readonly flaws: Uint8Array
-  private readonly firstBlocks: Int32Array
-  private readonly endBlocks: Int32Array
+  /** For each block, 1 more than the rank of its file, or 0 if that is not in this view. */
+  private owners: Int32Array = new Int32Array()
   /** Holds the latest list of ranks. */
   private readonly ranks: Uint32Array
   private spelled: PathTable | undefined
@@ -37,8 +38,6 @@ export class View {
     this.times = new Float64Array(length)
     this.ranks = new Uint32Array(length)
     this.flaws = new Uint8Array(length)
-    this.firstBlocks = new Int32Array(length)
-    this.endBlocks = new Int32Array(length)
     for (let rank = 0; rank < length; rank++) this.update(rank)
   }
 
@@ -48,8 +47,10 @@ export class View {
     this.flaws[rank] =
       (file.vouchedBy === file.folder.watchId ? 0 : DOUBTFUL) | (file.firstBlock === NONE ? UNINDEXED : 0)
     this.times[rank] = file.size === NONE ? Number.NaN : file.mtimeMs
-    this.firstBlocks[rank] = file.firstBlock
-    this.endBlocks[rank] = file.firstBlock + file.blockCount
+    if (file.firstBlock === NONE) return
+    const end = file.firstBlock + file.blockCount
+    this.owners = grown(this.owners, end)
+    for (let block = file.firstBlock; block < end; block++) this.owners[block] = rank + 1
   }
 
   /** To be called when a file changes, whether or not it is in this view. */
@@ -77,13 +78,13 @@ export class View {
 
   /** The same, less those that are current and have no block flagged in `mayMatch`. */
   candidates(test: PathTest | undefined, mayMatch: Uint8Array): Uint32Array {
-    const { flaws, firstBlocks, endBlocks, ranks } = this
+    const { owners, ranks } = this
+    const wanted = this.flaws.slice()
+    for (let block = 0; block < mayMatch.length && block < owners.length; block++)
+      if (mayMatch[block] === 1 && owners[block] !== 0) wanted[owners[block]! - 1] = 1
     let count = 0
-    for (let rank = 0; rank < flaws.length; rank++) {
-      let hit = flaws[rank]!
-      for (let block = firstBlocks[rank]!; hit === 0 && block < endBlocks[rank]!; block++) hit = mayMatch[block]!
-      if (hit !== 0 && this.passes(rank, test)) ranks[count++] = rank
-    }
+    for (let rank = 0; rank < wanted.length; rank++)
+      if (wanted[rank] !== 0 && this.passes(rank, test)) ranks[count++] = rank
     return ranks.subarray(0, count)
   }
 
