@@ -48,12 +48,15 @@ function stepsOf({ role, compact, text, thinking, usage, at, ...call }: Json, mo
   ]
 }
 
-export function readRecorded(file: string): Recorded[] {
+export function readPublished(file: string): Json[] {
   const bytes = readFileSync(file)
   const lines = (file.endsWith('.gz') ? gunzipSync(bytes) : bytes).toString().trim().split('\n')
+  return lines.map((line) => JSON.parse(line))
+}
+
+export function readRecorded(file: string): Recorded[] {
   const samples = new Map<string, number[]>()
-  const conversations = lines.map((line) => {
-    const { id, agent, model, steps } = JSON.parse(line)
+  const conversations = readPublished(file).map(({ id, agent, model, steps }) => {
     const recording = recordingOf(
       steps.flatMap((step: Json) => stepsOf(step, model)),
       tokens,

@@ -12,6 +12,8 @@ export interface ModelRequest {
   at: number
   sessionId?: string
   body: ChatBody
+  /** What the reply reported, once it has been sent. */
+  usage?: Usage
 }
 
 export interface ScriptedCall {
@@ -115,7 +117,8 @@ export async function startModel(steps: Step[]): Promise<ScriptedModel> {
     const reply = await replyTo(request)
     if (request.kind === 'agent' && 'text' in reply) finished.add(sessionId)
     if ('status' in reply) return reply
-    return { events: (isChat ? chatEvents : messageEvents)(messageFor(reply), usageOf(request)) }
+    request.usage = usageOf(request)
+    return { events: (isChat ? chatEvents : messageEvents)(messageFor(reply), request.usage) }
   })
   return { ...server, requests, errors }
 }

@@ -1,9 +1,10 @@
 // The changes that would save most.
 import { counted } from '../../base/text.js'
+import { entryOf } from '../../store/ledger/totals.js'
 import { compactCount } from '../../tokens/format.js'
 import type { Avoidable, Spend } from '../pricing/spend.js'
 import { LARGE_RESULT_TOKENS, LONG_CONTEXT_TOKENS } from '../pricing/thread.js'
-import { HOST_NAMES, type Host } from '../transcript.js'
+import type { Host } from '../transcript.js'
 import { isTrimHost, trimmable } from '../trim/choose.js'
 
 const SHOWN = 3
@@ -11,7 +12,7 @@ const SHOWN = 3
 const MIN_SHARE = 0.001
 
 export interface Advice {
-  host: Host
+  hosts: Host[]
   change: string
   cost: number
   /** Set if the figure assumes that the agent does no extra work for the change. */
@@ -25,7 +26,7 @@ const COMPACT: Partial<Record<Host, string>> = { gemini: '/compress' }
 const INSTALL_OPTIONS: Partial<Record<Host, string>> = { codex: ' --direct-shell' }
 
 function habits(host: Host, { expiredHistory, longContexts, largeResults }: Avoidable): Advice[] {
-  const compact = { host, atMost: true, command: COMPACT[host] ?? '/compact', where: `in ${HOST_NAMES[host]}` }
+  const compact = { hosts: [host], atMost: true, command: COMPACT[host] ?? '/compact', where: 'in the conversation' }
   const rule = 'Keep tool output short: read line ranges, and pipe long output through head, tail or grep'
   // These hosts get their rules from the command line.
   const fromShell = host !== 'dsh' && host !== 'pi'
@@ -37,12 +38,12 @@ function habits(host: Host, { expiredHistory, longContexts, largeResults }: Avoi
       cost: longContexts,
     },
     {
-      host,
+      hosts: [host],
       change: `Ask for results of under ${counted(LARGE_RESULT_TOKENS, 'token')}`,
       cost: largeResults,
       atMost: true,
       command: fromShell ? `winnow rule "${rule}"` : `/rule ${rule}`,
-      where: `in ${fromShell ? 'the project' : HOST_NAMES[host]}, with Winnow installed`,
+      where: `in ${fromShell ? 'the project' : 'the conversation'}, with Winnow installed`,
     },
   ]
 }
@@ -55,7 +56,7 @@ function trimming(spend: Spend, host: Host): Advice[] {
   const where = unused.length === 1 ? 'in the project' : `in each of ${counted(unused.length, 'project')}`
   return [
     {
-      host,
+      hosts: [host],
       change: 'Switch off the tools that are never used',
       cost,
       atMost: false,
@@ -65,14 +66,25 @@ function trimming(spend: Spend, host: Host): Advice[] {
   ]
 }
 
+/** The same command for the same end is one change, on however many hosts. */
+function joined(all: Advice[]): Advice[] {
+  const changes = new Map<string, Advice>()
+  for (const advice of all) {
+    const sum = entryOf(changes, `${advice.change} ${advice.command}`, () => ({ ...advice, hosts: [], cost: 0 }))
+    sum.hosts.push(...advice.hosts)
+    sum.cost += advice.cost
+  }
+  return [...changes.values()]
+}
+
 /** `wouldSave` has what installing Winnow would save on each host. */
 export function adviceFor(spend: Spend, wouldSave: ReadonlyMap<Host, number>, wholeCost: number): Advice[] {
   const all = [...wouldSave].flatMap(([host, cost]): Advice[] => {
     const command = `winnow install ${host}${INSTALL_OPTIONS[host] ?? ''}`
-    const install = { host, change: 'Install Winnow', cost, atMost: false, command, where: 'once' }
+    const install = { hosts: [host], change: 'Install Winnow', cost, atMost: false, command, where: 'once' }
     return [install, ...trimming(spend, host), ...habits(host, spend.avoidable.get(host)!)]
   })
-  return all
+  return joined(all.filter(({ cost }) => cost > 0))
     .map((advice) => ({ ...advice, cost: Math.round(advice.cost) }))
     .filter(({ cost }) => cost > wholeCost * MIN_SHARE)
     .sort((a, b) => b.cost - a.cost)

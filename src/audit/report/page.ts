@@ -8,6 +8,7 @@ import type { Report } from './report.js'
 import { STYLES } from './styles.js'
 import {
   expiryOf,
+  hostNames,
   hostsOf,
   periodOf,
   problemsOf,
@@ -76,8 +77,8 @@ function split(report: Report): Markup {
 
 function advice(report: Report): Content {
   const items = report.advice.map(
-    ({ host, change, cost, atMost, command, where }) =>
-      html`<li><p>${atMost && html`<small>up to </small>`}<strong>${percentOf(cost, report.cost)}</strong> <small>${compactCount(cost)}, ${HOST_NAMES[host]}</small></p><h3>${change}</h3><p><code>${command}</code> <small>${where}</small></p></li>`,
+    ({ hosts, change, cost, atMost, command, where }) =>
+      html`<li><p>${atMost && html`<small>up to </small>`}<strong>${percentOf(cost, report.cost)}</strong> <small>${compactCount(cost)}, ${hostNames(hosts)}</small></p><h3>${change}</h3><p><code>${command}</code> <small>${where}</small></p></li>`,
   )
   return items.length > 0 && section('What would save most', html`<ol class="advice">${items}</ol>`)
 }

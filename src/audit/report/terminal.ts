@@ -7,6 +7,7 @@ import type { Report } from './report.js'
 import {
   expiryOf,
   figureOf,
+  hostNames,
   hostsOf,
   periodOf,
   problemsOf,
@@ -123,7 +124,7 @@ function problemLines(report: Report): string[] {
 function adviceLines(report: Report): string[] {
   if (report.advice.length === 0) return ['No change that Winnow knows of would save as much as 0.1%.']
   return report.advice.flatMap((advice, index) => [
-    `${index + 1}. ${advice.change} (${HOST_NAMES[advice.host]}): saves ${figureOf(advice, report)}`,
+    `${index + 1}. ${advice.change} (${hostNames(advice.hosts)}): saves ${figureOf(advice, report)}`,
     `   ${advice.command}   (${advice.where})`,
   ])
 }

@@ -9,6 +9,8 @@ import type { HostReport, Report, UnusedRow } from './report.js'
 
 export const hostsOf = (report: Report): [Host, HostReport][] => Object.entries(report.hosts) as [Host, HostReport][]
 
+export const hostNames = (hosts: Host[]): string => hosts.map((host) => HOST_NAMES[host]).join(', ')
+
 export function periodOf({ days }: Report): string {
   const [first, last] = [days[0]?.day, days.at(-1)?.day]
   return first === last ? (first ?? '') : `${first} to ${last}`
@@ -40,8 +42,8 @@ export const unusedName = ({ kind, name }: Pick<UnusedRow, 'kind' | 'name'>): st
   kind === 'server' ? `${name} (MCP server)` : name
 
 export function unlistedOf(report: Report): string | undefined {
-  const names = hostsOf(report).flatMap(([host, { listsTools }]) => (listsTools ? [] : [HOST_NAMES[host]]))
-  return names.length > 0 ? `These transcripts do not say which tools were sent: ${names.join(', ')}.` : undefined
+  const hosts = hostsOf(report).flatMap(([host, { listsTools }]) => (listsTools ? [] : [host]))
+  return hosts.length > 0 ? `These transcripts do not say which tools were sent: ${hostNames(hosts)}.` : undefined
 }
 
 function change(verb: string, opposite: string, { cost, share }: { cost: number; share: number }): string {

@@ -19,7 +19,9 @@ export function diffOf({ file, before, after }: Edit): string {
 }
 
 function promise({ off, listsTools }: TrimPlan): string {
-  if (!listsTools) return 'These transcripts do not record the tools that were sent, so the saving is not known.'
+  if (!listsTools) {
+    return 'These transcripts do not record the tools that were sent, so the saving is not known. An older version of the host may still send a tool that is off.'
+  }
   return `Each request will be about ${counted(totalOf(off, 'tokens'), 'token')} smaller (${counted(totalOf(off, 'bytes'), 'byte')}).`
 }
 
