@@ -8,7 +8,7 @@ export default defineConfig({
     globalSetup: [],
     include: [
       'test/{base,catalog,commands,condense,config,conversation,memory,rewrite,store,tokens,tools}/**/*.test.ts',
-      'test/search/{pattern,scan,select}/**/*.test.ts',
+      'test/search/{pattern,select}/**/*.test.ts',
       'test/hosts/library.test.ts',
     ],
     exclude: ['test/tools/pi-parity.test.ts'],

@@ -5,7 +5,7 @@ import type { Rule } from '../memory/rules.js'
 import type { TaskState } from '../memory/state.js'
 import { Meter } from './meter.js'
 import type { Runtime } from './runtime.js'
-import type { Exchange, Seen } from './seen.js'
+import type { Seen, View } from './seen.js'
 import type { CallResult, Revision, Seam } from './types.js'
 
 /** A conversation's rules or state, and the last message that showed them. */
@@ -33,19 +33,23 @@ export class Conversation {
    */
   async revise(result: CallResult): Promise<Revision | undefined> {
     const { runtime, seam, seen } = this
-    const work = async (): Promise<Revision | undefined> => {
-      if (result.forProgram || seam.canRecall === false || !runtime.needsRecall()) return undefined
+    if (result.forProgram || seam.canRecall === false) return undefined
+    const leftWhole = (error: unknown): undefined =>
+      void runtime.warn('output was left whole, because it could not be shortened and stored', error)
+    const decide = async (): Promise<Revision | undefined> => {
+      if (!runtime.needsRecall()) return undefined
       // Loaded late, because a hook pays for each module at every call.
       const { revise } = await import('./revise.js')
-      let context: readonly Exchange[] | undefined
-      const revision = await revise(this, result, () => (context ??= seen.list(seam)))
-      if (seam.remember) seen.add(result, revision)
+      let view: View | undefined
+      return revise(this, result, () => (view ??= seen.viewFor(result, seam)))
+    }
+    if (!seam.remember) return decide().catch(leftWhole)
+    // A result that is left whole is remembered too, since pointers count back through all that was shown.
+    const remember = (revision: Revision | undefined): Revision | undefined => {
+      seen.add(result, revision)
       return revision
     }
-    return (seam.remember ? seen.inTurn(work) : work()).catch((error) => {
-      runtime.warn('output was left whole, because it could not be shortened and stored', error)
-      return undefined
-    })
+    return seen.inTurn(() => decide().catch(leftWhole).then(remember)).catch(leftWhole)
   }
 
   /** What was shown before has left the context. */

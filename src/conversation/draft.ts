@@ -1,11 +1,11 @@
 import type { Feature } from '../base/features.js'
 import { footer, PREFIX } from '../base/marks.js'
 import type { Sizes } from './meter.js'
-import type { Exchange } from './seen.js'
+import type { View } from './seen.js'
 import type { Revision, Seam } from './types.js'
 
 /** What the model has seen. It is only read when needed, since a host may have to go through its whole history. */
-export type Context = () => readonly Exchange[]
+export type Context = () => View
 
 /** A revision that has yet to be chosen. */
 export interface Draft {

@@ -45,7 +45,7 @@ async function bestDraft(
   context: Context,
 ): Promise<Draft | undefined> {
   const condensed = what && (await condensedDraft(conversation, result, what, context))
-  if (condensed && isWantedWhole(result, condensed, context())) return losslessDraft(conversation, result)
+  if (condensed && isWantedWhole(result, condensed, context().exchanges)) return losslessDraft(conversation, result)
   const lossless = await losslessDraft(conversation, result, context)
   if (!lossless || !condensed) return lossless ?? condensed
   const limit = condensed.isAnswer ? conversation.runtime.settings().condense.answerTokens : 0

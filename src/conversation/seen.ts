@@ -16,6 +16,16 @@ export interface Exchange extends Call {
   request: string
 }
 
+/** What the model will have before it when it gets a result. */
+export interface View {
+  /** Oldest first. */
+  exchanges: readonly Exchange[]
+  /** Calls that run beside this one. Their results are not known yet, but will stand before its own. */
+  ahead: Call[]
+}
+
+type Made = Extract<HistoryItem, { tool: string }>
+
 function exchangeOf(
   { kind, tool, args, command, firstLine, callId }: Call,
   text: string,
@@ -26,7 +36,7 @@ function exchangeOf(
 }
 
 /** For `tool_call`, the call that it made, since that is the one whose result was revised. */
-function callIn(item: { tool: string; args: () => unknown } | undefined): Call {
+function callIn(item: Made | undefined): Call {
   const [tool, args] = [item?.tool ?? '', item?.args()]
   const { name, arguments: inner } = Object(args)
   return tool === 'tool_call' && typeof name === 'string' ? callOf(name, inner) : callOf(tool, args)
@@ -50,10 +60,10 @@ export class Seen {
   private skipped = 0
   private queue: Promise<unknown> = Promise.resolve()
 
-  /** Oldest first. */
-  list({ history }: Seam): readonly Exchange[] {
-    if (history) this.follow(history())
-    return this.exchanges
+  viewFor(call: Call, { history }: Seam): View {
+    const open = history ? this.follow(history()).map(callIn) : []
+    const own = open.findIndex((other) => requestOf(other) === requestOf(call))
+    return { exchanges: this.exchanges, ahead: open.slice(0, Math.max(own, 0)) }
   }
 
   /** For a host without a history: keeps a result as it was shown. */
@@ -82,22 +92,29 @@ export class Seen {
     this.skipped = 0
   }
 
-  /** Nothing is trusted beside the history, so compaction, pruning, resume and forks need no care. */
-  private follow(history: HistoryItem[]): void {
-    const calls = new Map<string, Extract<HistoryItem, { tool: string }>>()
+  /**
+   * Takes the exchanges from the history, and returns the calls that have no result yet. Nothing else is trusted, so
+   * compaction, pruning, resume and forks need no care.
+   */
+  private follow(history: HistoryItem[]): Made[] {
+    const calls = new Map<string, Made>()
     const exchanges: Exchange[] = []
     let results = 0
     for (const item of history) {
-      // Some providers use a call's id again in a later message, so the latest call counts.
-      if ('tool' in item) calls.set(item.callId, item)
-      else if (results++ >= this.skipped) {
-        const { callId, text, cutByHost } = item
-        const [known, call] = [this.exchanges[exchanges.length], calls.get(callId)]
-        if (known?.callId === callId && known.text === text) exchanges.push(known)
-        else exchanges.push(exchangeOf({ ...callIn(call), callId }, text, cutByHost?.()))
+      if ('tool' in item) {
+        // Some providers use a call's id again in a later message, so the latest call counts.
+        calls.set(item.callId, item)
+        continue
       }
+      const { callId, text, cutByHost } = item
+      const [known, call] = [this.exchanges[exchanges.length], calls.get(callId)]
+      calls.delete(callId)
+      if (results++ < this.skipped) continue
+      if (known?.callId === callId && known.text === text) exchanges.push(known)
+      else exchanges.push(exchangeOf({ ...callIn(call), callId }, text, cutByHost?.()))
     }
     this.exchanges = bounded(exchanges)
     this.skipped = exchanges.length === 0 ? 0 : results - this.exchanges.length
+    return [...calls.values()]
   }
 }

@@ -76,7 +76,7 @@ async function shorten(
   const job = {
     ...{ command, output, stderr, exitCode, shown, cut, conversation, filters },
     maxBytes: maxBytes - Buffer.byteLength(recallLine(seam, '')) + footer('').length,
-    earlier: settings.repeats && result.kind === 'shell' ? earlierRuns(result, context()) : undefined,
+    earlier: settings.repeats && result.kind === 'shell' ? earlierRuns(result, context().exchanges) : undefined,
     rtkEnv: usesRtk ? { ...runtime.env } : undefined,
     limits: { answerTokens: settings.answerTokens, noiseTokens: settings.noiseTokens },
   }

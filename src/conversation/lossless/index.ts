@@ -3,13 +3,13 @@
 import { contentId } from '../../base/content-id.js'
 import { PREFIX } from '../../base/marks.js'
 import { fileOf, requestOf } from '../calls.js'
-import type { Exchange } from '../seen.js'
+import type { View } from '../seen.js'
 import type { Call } from '../types.js'
 import { compactJson } from './json.js'
 import { FOLDER_MARK, groupHits, nameFoldersOnce } from './paths.js'
 import { type Pointer, pointersFor, type Target } from './pointers.js'
 import { pointerRange, type Row, rowsOf, thinned } from './rows.js'
-import { Sources, sourcesIn, writtenBy } from './sources.js'
+import { labelsOf, Sources, sourcesIn, writtenBy } from './sources.js'
 import { type Subject, shortPath, subjectOf } from './subject.js'
 
 /** Results that are looked back over for a pointer that the model is now asking about: a few calls made together. */
@@ -18,7 +18,7 @@ const RECENT_RESULTS = 5
 export interface Levers {
   tidy: boolean
   /** What the model has seen, if `dedupe` is on. */
-  context: readonly Exchange[] | undefined
+  context: View | undefined
   bareReads: boolean | undefined
 }
 
@@ -65,7 +65,7 @@ function isAskedAgain(
   const request = requestOf(call)
   const isWanted = ([from, to]: [number, number]): boolean =>
     pointers.some(({ start, end }) => rows[start]!.number <= to && rows[end - 1]!.number >= from)
-  for (const exchange of levers.context!.slice(-RECENT_RESULTS).reverse()) {
+  for (const exchange of levers.context!.exchanges.slice(-RECENT_RESULTS).reverse()) {
     const lines = exchange.text.includes(PREFIX) ? exchange.text.split('\n') : []
     const ranges = lines.map(pointerRange).filter((range) => range !== undefined)
     const { file, label } = subjectOf(exchange, levers.bareReads)
@@ -99,12 +99,13 @@ export function briefly(call: Call, output: string, levers: Levers): Brief {
     subject,
     inFile: isNumbered || subject.firstLine !== undefined,
     endsOnly: call.firstLine !== undefined,
+    ahead: call.kind === 'edit' ? [] : (levers.context?.ahead.flatMap(labelsOf) ?? []),
   }
   const isEcho = call.kind === 'edit'
   let pointers: Pointer[] = []
   if (isEcho) pointers = levers.tidy ? echoPointers(call, target) : []
   else if (levers.context) {
-    pointers = pointersFor(target, sourcesIn(levers.context, levers.bareReads))
+    pointers = pointersFor(target, sourcesIn(levers.context.exchanges, levers.bareReads))
     if (pointers.length > 0 && isAskedAgain(call, output, target, pointers, levers)) pointers = []
   }
   return { tidied, pointed: pointers.length > 0 ? { text: render(rows, pointers, isThin), isEcho } : undefined }

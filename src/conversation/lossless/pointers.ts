@@ -31,6 +31,8 @@ export interface Target {
   inFile: boolean
   /** Set if only the two ends of the result may be left out. */
   endsOnly: boolean
+  /** The labels of texts that are not known yet, but will stand before this result. */
+  ahead: string[]
 }
 
 function ordinal(count: number): string {
@@ -82,7 +84,8 @@ function pointerFor(target: Target, run: Run, sources: Sources): Pointer | undef
   for (let at = start; at < end; at++) chars += target.rows[at]!.text.trim().length + 1
   const isEnough = chars >= MIN_CHARS && hidden.length >= MIN_LINES && !isOtherFile(target.subject, run.source)
   if (!isEnough && chars < AMPLE_CHARS) return undefined
-  return { start, end, chars, line: wording(target, hidden, sources.age(run.source)) }
+  const age = sources.age(run.source) + target.ahead.filter((label) => label === run.source.label).length
+  return { start, end, chars, line: wording(target, hidden, age) }
 }
 
 /** In the order of the rows. None if the result is better sent whole. */

@@ -55,6 +55,11 @@ export function writtenBy(call: Call): Omit<Source, 'position'>[] {
   ]
 }
 
+/** The labels of the texts that a call and its result add to the context. */
+export function labelsOf(call: Call): string[] {
+  return [...writtenBy(call), subjectOf(call)].map(({ label }) => label)
+}
+
 /** One character for all signs that a pointer can describe together. A hit differs from the lines around it. */
 const styleOf = ({ sign }: Row): string => (sign.length < 2 ? sign : sign.endsWith(':') ? ':' : '#')
 

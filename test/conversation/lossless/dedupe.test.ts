@@ -98,6 +98,10 @@ it('leaves nothing out if the original cannot be stored', async () => {
   writeFileSync(join(home, 'recall'), '')
   expect(await present(READ)).toBe(READ.output)
   expect(warnings).toEqual([expect.stringContaining('output was left whole')])
+  rmSync(join(home, 'recall'))
+  const part = numberedRead('src/a.ts', LINES.slice(0, 50))
+  expect(await present(part)).toContain('same as in the last read')
+  expect(await present(numberedRead('src/a.ts', LINES.slice(50), 51))).toContain('same as in the 2nd last read')
 })
 
 it('has its own switch and its own row, and the rows add up', async () => {
@@ -131,6 +135,12 @@ describe("with the host's history", () => {
   const runtime = createRuntime({ host: 'test', home: tempDir() })
   const pointers = async (history) =>
     pointersIn((await runtime.conversation('c', { history: () => history }).revise(READ)).text)
+
+  it('counts back past a read of the same file that runs beside this one', async () => {
+    const call = (callId, offset) => ({ callId, tool: 'Read', args: () => ({ ...READ.args, offset }) })
+    const batch = [call('before', 200), call('own', 1), call('after', 300)]
+    expect(await pointers([...exchange('a', READ.output), ...batch])).toEqual([expect.stringContaining('2nd last')])
+  })
 
   it('points only while the text is there: not after pruning, a rewind or a cut', async () => {
     expect(await pointers(exchange('a', READ.output))).toHaveLength(1)
