@@ -1,13 +1,26 @@
 import { chmodSync, renameSync } from 'node:fs'
 import { join } from 'node:path'
-import { confirm, confirmCondensed, confirmLedger, confirmUninstall, recallCommandIn, savedTokens } from './facts.js'
+import {
+  confirm,
+  confirmCondensed,
+  confirmGrouped,
+  confirmLedger,
+  confirmPointer,
+  confirmUninstall,
+  confirmWhole,
+  recallCommandIn,
+  savedTokens,
+} from './facts.js'
 import type { Reply, Step } from './model.js'
-import { type Command, codeLine, LOG_SERVER, type Played, RULE, type Scene } from './scene.js'
+import { CODE, type Command, codeLine, LOG_SERVER, type Played, RULE, type Running, type Scene } from './scene.js'
 
 const SETTINGS = '.claude/settings.json'
+const SESSION = '11111111-2222-4333-8444-555555555555'
+const SUMMARY = '<summary>A summary.</summary>'
 
 const bash = (command: string, more = {}): Reply => ({ tool: 'Bash', args: { command, ...more } })
 
+/** `args` may end in `--` and the prompts to send, one after the other. */
 type Claude = (steps: Step[], args?: string[], env?: NodeJS.ProcessEnv) => Promise<Played>
 
 /** Commands whose effects and results must be the same with Winnow and without. */
@@ -32,13 +45,17 @@ async function checkResults(scene: Scene, claude: Claude): Promise<void> {
     bash('touch denied'),
     ...SHELL_STEPS,
   ]
+  const git = ['git', '-c', 'user.name=A', '-c', 'user.email=a@example.com']
+  for (const step of ['init', 'commit --allow-empty -m Start', 'worktree add ../sibling']) {
+    await scene.run([...git, ...step.split(' ')])
+  }
   const stock = await claude(steps)
   await winnow('install', 'claude')
-  await winnow('rule', RULE)
+  await scene.run(['env', '-C', '../sibling', scene.node, join(scene.copy, 'dist/winnow.js'), 'rule', RULE])
   scene.write('prefix.log', '')
   const played = await claude(steps)
   const [inline, saved, failed = '', mcp] = played.results
-  confirm('rules are given at the start', played.requests[0]!.body.includes(RULE))
+  confirm("a sibling worktree's rules are given at the start", played.requests[0]!.body.includes(RULE))
   confirmCondensed('output', inline)
   confirmCondensed('output that went to a file', saved)
   confirmCondensed('a failed command', failed)
@@ -66,42 +83,85 @@ async function checkRecall(claude: Claude): Promise<void> {
   confirm("a background job's file is left whole", results[3]?.startsWith('699'), results[3])
 }
 
-async function checkContext({ project, winnow, read }: Scene, claude: Claude): Promise<void> {
-  const file_path = join(project, 'code.ts')
-  const readCode = (range = {}): Reply => ({ tool: 'Read', args: { file_path, ...range } })
-  const isWhole = (result = ''): boolean => [1, 60, 200].every((n) => result.includes(`${n}\t${codeLine(n)}`))
+const readOf = ({ project }: Scene, range = {}) => ({
+  tool: 'Read',
+  args: { file_path: join(project, 'code.ts'), ...range },
+})
+
+async function checkReads(scene: Scene, claude: Claude): Promise<void> {
+  const { read, write } = scene
   const agent = { description: 'Read', prompt: 'go', subagent_type: 'general-purpose', run_in_background: false }
   const grep = { tool: 'Grep', args: { pattern: 'limit1', output_mode: 'content' } }
+  const glob = { tool: 'Glob', args: { pattern: '**/*.json' } }
+  for (let n = 0; n < 40; n++) write(`project/packages/billing/fixtures/invoice-${n}.json`, '')
   const { results, requests } = await claude(
     [
-      readCode({ limit: 120 }),
+      { ...readOf(scene, { limit: 70 }), along: [readOf(scene, { offset: 71, limit: 50 })] },
       { tool: 'Agent', args: agent },
-      readCode(),
+      readOf(scene),
+      readOf(scene),
+      bash('sh log.sh 600 3'),
       { text: 'done' },
-      readCode(),
-      { tool: 'Edit', args: { file_path, old_string: codeLine(50), new_string: '// gone' } },
+      readOf(scene),
+      readOf(scene),
+      { tool: 'Edit', args: { ...readOf(scene).args, old_string: codeLine(50), new_string: '// gone' } },
       grep,
+      glob,
     ],
-    ['--allowedTools', 'Grep', 'Edit', '--session-id', SESSION],
+    ['--allowedTools', 'Grep', 'Glob', 'Edit'],
   )
-  const [, , again = '', , hits = ''] = results
   confirm('a subagent gets the rules', requests[2]!.body.includes(RULE))
-  confirm('it is shown whole what only its parent has read', isWhole(requests[3]!.results[0]), requests[3]!.results[0])
-  const isTrimmed = !again.includes(codeLine(60)) && again.includes(`200\t${codeLine(200)}`)
-  confirm('a second read leaves out what the first showed, and keeps true numbers', isTrimmed, again)
-  confirm('the model is told where those lines are', /\[winnow\] lines 1-\d+/.test(requests.at(-1)!.body))
-  confirm('a line that was left out can be edited', read('project/code.ts').includes('// gone'))
-  confirm('hits are grouped under their file', hits.split('code.ts').length === 2 && hits.includes(codeLine(199)), hits)
-
-  await claude([], ['--resume', SESSION, '--', '/compact'])
-  // Without the rule in the store, only what the hook added after the compaction can bring it back.
-  await winnow('rule', 'remove', '1')
-  const after = await claude([readCode()], ['--resume', SESSION])
-  confirm('rules are back after compaction', after.results.length === 1 && after.body.includes(RULE), after.body)
-  confirm('and a read is whole again', isWhole(after.results[0]), after.results[0])
+  confirmWhole('in a subagent, after its parent has read', requests[3]!)
+  confirmPointer('in a subagent, after it has read', requests[4]!)
+  const [, same = '', failed] = requests[5]!.results
+  confirm('a read of known lines only keeps one, under its true number', same === `1\t${codeLine(1)}`, same)
+  confirmCondensed('in a subagent, a failed command', failed)
+  confirmPointer('after two reads made together', requests[7]!)
+  confirm('its numbers are true', results[3]?.includes(`200\t${codeLine(200)}`), results[3])
+  confirmWhole('asked again at once', requests[8]!)
+  confirm('the file can be edited', read('project/code.ts').includes('// gone'))
+  write('project/code.ts', CODE)
+  const [hits, paths = ''] = results.slice(-2)
+  confirmGrouped(hits)
+  confirm("a folder's name is said once", paths.split('billing').length === 2 && paths.includes('-39.json'), paths)
 }
 
-const SESSION = '11111111-2222-4333-8444-555555555555'
+/** Each way in which earlier results leave the context, or stay in it. */
+async function checkContext(scene: Scene, claude: Claude): Promise<void> {
+  const { project, read, write, winnow } = scene
+  const [part, all] = [readOf(scene, { limit: 120 }), readOf(scene)]
+  const resume = (steps: Step[], ...args: string[]): Promise<Played> => claude(steps, ['--resume', SESSION, ...args])
+  await claude([bash('sleep 0'), part], ['--session-id', SESSION])
+  const transcript = `.claude/projects/${project.replace(/\W/g, '-')}/${SESSION}.jsonl`
+  const original = read(transcript)
+  const rows = original
+    .trimEnd()
+    .split('\n')
+    .map((line) => JSON.parse(line))
+  const beforeRead = rows.find((row) => row.toolUseResult).uuid
+
+  confirmPointer('in a fork', await resume([all], '--fork-session'))
+  confirmPointer('after a resume', await resume([all]))
+  confirmWhole('after a rewind', await resume([all], '--resume-session-at', beforeRead))
+  const hoursAgo = new Date(Date.now() - 2 * 3_600_000).toISOString()
+  write(transcript, original.replace(/(?<="timestamp":")[^"]+/g, hoursAgo))
+  confirmWhole('after a long pause', await resume([all]))
+  const compacted = await resume([
+    part,
+    bash('sleep 0'),
+    { ...bash('sleep 0'), tokens: 990_000 },
+    { text: SUMMARY },
+    all,
+  ])
+  confirmWhole('after a compaction in mid-turn', compacted)
+  confirmWhole('after /clear', await claude([part, { text: 'done' }, all], ['--', 'go', '/clear', 'go']))
+  await resume([], '--', '/compact')
+  // Without the rule in the store, only what the hook added after the compaction can bring it back.
+  await winnow('rule', 'remove', '1')
+  const after = await resume([all])
+  confirm('rules are back after /compact', after.results.length === 1 && after.body.includes(RULE), after.body)
+  confirmWhole('after /compact', after)
+}
 
 export function claudeCommand({ model, modules, home }: Scene): Command {
   const env = {
@@ -117,11 +177,21 @@ export function claudeCommand({ model, modules, home }: Scene): Command {
 }
 
 export async function checkClaude(scene: Scene): Promise<void> {
-  const { node, home, copy, write, read, run, play } = scene
+  const { node, home, copy, write, read, run, start, play } = scene
   const prefix = join(home, 'prefix')
   const { words, env: base } = claudeCommand(scene)
-  const claude: Claude = (steps, args = [], env = {}) =>
-    play(steps, () => run([...words, '-p', ...(args.includes('--') ? args : ['go', ...args])], { ...base, ...env }))
+  const streams = ['--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose']
+  const claude: Claude = (steps, args = [], env = {}) => {
+    const end = args.includes('--') ? args.indexOf('--') : args.length
+    const prompts = end < args.length ? args.slice(end + 1) : ['go']
+    const talk = async ({ send, until }: Running): Promise<void> => {
+      for (const content of prompts) {
+        send({ type: 'user', message: { role: 'user', content } })
+        await until(/"type":"result"/)
+      }
+    }
+    return play(steps, () => start([...words, '-p', ...streams, ...args.slice(0, end)], { ...base, ...env }, talk))
+  }
   console.log(`  ${(await run([...words, '--version'], base)).trim()}`)
   write('prefix', `#!/bin/sh\nprintf '%s\\n' "$1" >> ${home}/prefix.log\nexec "$SHELL" -c "$1"\n`)
   chmodSync(prefix, 0o755)
@@ -133,6 +203,7 @@ export async function checkClaude(scene: Scene): Promise<void> {
   const open = ['--mcp-config', join(home, 'mcp.json'), '--allowedTools', 'Bash', 'mcp__logs']
   await checkResults(scene, (steps) => claude(steps, open, { CLAUDE_CODE_SHELL_PREFIX: prefix }))
   await checkRecall(claude)
+  await checkReads(scene, claude)
   await checkContext(scene, claude)
 
   const vanish = (): Reply => {

@@ -1,5 +1,14 @@
 import { join } from 'node:path'
-import { confirm, confirmCondensed, confirmLedger, confirmUninstall, recallCommandIn, savedTokens } from './facts.js'
+import {
+  confirm,
+  confirmCondensed,
+  confirmGrouped,
+  confirmLedger,
+  confirmUninstall,
+  recallCommandIn,
+  SEARCH,
+  savedTokens,
+} from './facts.js'
 import type { Reply, Step } from './model.js'
 import { LOG_SERVER, type Played, RULE, type Scene } from './scene.js'
 
@@ -44,7 +53,12 @@ export async function checkCopilot(scene: Scene): Promise<void> {
   confirm('a denied command stays denied', !inProject('denied'))
   await confirmLedger(await savedTokens(scene), stock, played)
 
-  const { results } = await copilot([bash('sh log.sh 400 0'), ({ results }) => bash(recallCommandIn(results[0]))])
+  const { results } = await copilot([
+    bash('sh log.sh 400 0'),
+    ({ results }) => bash(recallCommandIn(results[0])),
+    bash(SEARCH),
+  ])
   confirm('the last line recalls it', results[1]?.match(/id=/g)?.length === 399, results[1])
+  confirmGrouped(results[2])
   await confirmUninstall(scene, 'copilot', HOOKS, before)
 }

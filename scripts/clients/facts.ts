@@ -1,7 +1,8 @@
 // What the checks of all clients ask of the request that the model received.
 import { loadTokenizers } from '../../bench/tokens/tokenizers.js'
+import { estimateTokens } from '../../src/tokens/estimate.js'
 import type { ModelRequest } from './model.js'
-import { ERROR, type Scene } from './scene.js'
+import { CODE, codeLine, ERROR, type Scene } from './scene.js'
 
 /** How far the ledger may be from the true difference. */
 const TOLERANCE = 0.1
@@ -16,6 +17,27 @@ export function confirm(fact: string, holds: boolean | undefined, seen: unknown 
 
 export function confirmCondensed(what: string, result = ''): void {
   confirm(`${what} is condensed, with its error`, result.includes(ERROR) && result.length < 3000, result)
+}
+
+/** A command whose hits all lie in one file. */
+export const SEARCH = 'grep -Hn limit1 code.ts'
+
+export function confirmGrouped(hits = ''): void {
+  confirm('hits are grouped under their file', hits.split('code.ts').length === 2 && hits.includes(codeLine(199)), hits)
+}
+
+const holdsCode = (text: string): boolean => CODE.split('\n').every((line) => text.includes(line))
+
+/** The request's last result is a read of all of `code.ts`, with a pointer to lines that the request does hold. */
+export function confirmPointer(when: string, { body, results }: ModelRequest): void {
+  const last = results.at(-1) ?? ''
+  const isShort = !last.includes(codeLine(60)) && /\[winnow\] lines \d+-\d+: same as/.test(body)
+  confirm(`${when}, a read points to lines that are in the request`, isShort && holdsCode(body), last)
+}
+
+/** The same read, where the earlier lines have left the context or were never in it. */
+export function confirmWhole(when: string, { results }: ModelRequest): void {
+  confirm(`${when}, a read is whole`, holdsCode(results.at(-1) ?? ''), results.at(-1))
 }
 
 /** The command in the last line of condensed output. */
@@ -38,13 +60,16 @@ export async function savedTokens({ winnow }: Scene): Promise<number> {
 
 /**
  * `stock` and `shortened` are the last requests of the same steps, and `saved` is what the ledger says of the second.
- * The ledger's estimate follows DeepSeek's tokenizer, so that one judges. Another is shown beside it.
+ * The ledger's estimate follows DeepSeek's tokenizer, so that one judges. Beside it are shown another, and the
+ * estimate of the same difference, which tells an error in the estimate from one in what was counted.
  */
 export async function confirmLedger(saved: number, stock: ModelRequest, shortened: ModelRequest): Promise<void> {
   tokenizers ??= loadTokenizers()
   const { deepseek, o200k } = await tokenizers
-  const [difference = 0, other] = [deepseek, o200k].map((count) => tokensOf(stock, count) - tokensOf(shortened, count))
-  const fact = `the ledger (${saved} tokens) is within 10% of the true difference (${difference}; ${other} by o200k)`
+  const [difference = 0, other, own] = [deepseek, o200k, estimateTokens].map(
+    (count) => tokensOf(stock, count) - tokensOf(shortened, count),
+  )
+  const fact = `the ledger (${saved} tokens) is within 10% of the true difference (${difference}; ${other} by o200k, ${own} estimated)`
   confirm(fact, difference > 0 && Math.abs(saved - difference) <= TOLERANCE * difference)
 }
 

@@ -1,5 +1,14 @@
 import { join } from 'node:path'
-import { confirm, confirmCondensed, confirmLedger, confirmUninstall, recallCommandIn, savedTokens } from './facts.js'
+import {
+  confirm,
+  confirmCondensed,
+  confirmGrouped,
+  confirmLedger,
+  confirmUninstall,
+  recallCommandIn,
+  SEARCH,
+  savedTokens,
+} from './facts.js'
 import type { Reply, Step } from './model.js'
 import { type Command, type Played, RULE, type Scene } from './scene.js'
 
@@ -50,8 +59,13 @@ export async function checkGemini(scene: Scene): Promise<void> {
   confirm('a denied command stays denied', !inProject('denied'))
   await confirmLedger(await savedTokens(scene), stock, played)
 
-  const { results } = await gemini([shell('sh log.sh 400 0'), ({ results }) => shell(recallCommandIn(results[0]))])
+  const { results } = await gemini([
+    shell('sh log.sh 400 0'),
+    ({ results }) => shell(recallCommandIn(results[0])),
+    shell(SEARCH),
+  ])
   confirm('the last line recalls it', results[1]?.match(/id=/g)?.length === 399, results[1])
+  confirmGrouped(results[2])
   const asking = await gemini([shell('sh log.sh 400 0')], ['--allowed-tools', 'run_shell_command'])
   confirmCondensed('with only the shell allowed, output', asking.results[0])
   write('.gemini/policies/read.toml', `${DENY}toolName = "read_file"\n`)

@@ -1,8 +1,18 @@
-// A scripted model on loopback that speaks each client's wire format, as far as one tool call or one text needs.
+// A scripted model on loopback that speaks each client's wire format, as far as a tool call or a text needs.
 import { type ModelServer, type StreamEvent, serveModel } from '../../test/harness/model-server.js'
 
-/** A tool to call, or the text that ends the turn. A text for `args` is free-form input. */
-export type Reply = ({ tool: string; namespace?: string; args: object | string } | { text: string }) & {
+interface ToolCall {
+  tool: string
+  /** A text is free-form input. */
+  args: object | string
+  /** In the Responses format only. */
+  namespace?: string
+  /** Calls that are made at the same time. In the Messages format only. */
+  along?: ToolCall[]
+}
+
+/** A tool to call, or the text that ends the turn. */
+export type Reply = (ToolCall | { text: string }) & {
   /** The size of the prompt to report, and how much of it came from the cache. */
   tokens?: number
   cached?: number
@@ -27,23 +37,29 @@ type Format = (reply: Reply, id: string, model: string) => StreamEvent[]
 const messages: Format = (reply, id, model) => {
   const { tokens = 10, cached = 0 } = reply
   const usage = { input_tokens: tokens - cached, cache_read_input_tokens: cached, output_tokens: 1 }
-  const [block, delta, reason] =
+  const blocks =
     'text' in reply
-      ? [{ type: 'text', text: '' }, { type: 'text_delta', text: reply.text }, 'end_turn']
-      : [
-          { type: 'tool_use', id, name: reply.tool, input: {} },
-          { type: 'input_json_delta', partial_json: JSON.stringify(reply.args) },
-          'tool_use',
+      ? [
+          [
+            { type: 'text', text: '' },
+            { type: 'text_delta', text: reply.text },
+          ],
         ]
+      : [reply, ...(reply.along ?? [])].map(({ tool, args }, at) => [
+          { type: 'tool_use', id: `${id}_${at}`, name: tool, input: {} },
+          { type: 'input_json_delta', partial_json: JSON.stringify(args) },
+        ])
   return [
     {
       type: 'message_start',
       message: { id: `msg_${id}`, type: 'message', role: 'assistant', model, content: [], usage },
     },
-    { type: 'content_block_start', index: 0, content_block: block },
-    { type: 'content_block_delta', index: 0, delta },
-    { type: 'content_block_stop', index: 0 },
-    { type: 'message_delta', delta: { stop_reason: reason }, usage },
+    ...blocks.flatMap(([block, delta], index) => [
+      { type: 'content_block_start', index, content_block: block },
+      { type: 'content_block_delta', index, delta },
+      { type: 'content_block_stop', index },
+    ]),
+    { type: 'message_delta', delta: { stop_reason: 'text' in reply ? 'end_turn' : 'tool_use' }, usage },
     { type: 'message_stop' },
   ]
 }
