@@ -43,14 +43,3 @@ export const LAZY_BUILTINS: Plugin = {
     }))
   },
 }
-
-/** Has the program's entry load the hook's second half with `require`, which is quicker than `import`. */
-export const ANSWER_SCRIPT: Plugin = {
-  name: 'answer-script',
-  setup({ onResolve, onLoad }) {
-    onResolve({ filter: /^\.\/answer\.js$/ }, ({ path }) => ({ path, namespace: 'answer' }))
-    onLoad({ filter: /^/, namespace: 'answer' }, () => ({
-      contents: `export const { answer, failureOf } = process.getBuiltinModule('module').createRequire(import.meta.url)('./hook.cjs')`,
-    }))
-  },
-}

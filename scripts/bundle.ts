@@ -3,7 +3,7 @@
 import { chmodSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { type BuildOptions, build } from 'esbuild'
-import { ANSWER_SCRIPT, LAZY_BUILTINS, SDK_ZOD, SQLITE_WASM } from './bundle-plugins.js'
+import { LAZY_BUILTINS, SDK_ZOD, SQLITE_WASM } from './bundle-plugins.js'
 import { compileKernels } from './kernels.js'
 import { licenceNotices } from './notices.js'
 import { CACHE, ROOT } from './paths.js'
@@ -42,7 +42,7 @@ const HOOK: BuildOptions[] = [
     entryPoints: { winnow: 'src/cli/entry.ts' },
     format: 'esm',
     external: ['./main.js'],
-    plugins: [LAZY_BUILTINS, ANSWER_SCRIPT],
+    plugins: [LAZY_BUILTINS],
   },
   { ...ONE_SCRIPT, entryPoints: { hook: 'src/hosts/hooks/answer.ts' }, minifyWhitespace: true },
 ]

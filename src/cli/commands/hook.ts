@@ -1,3 +1,4 @@
+import { distFile } from '../../base/package.js'
 import { serveHook } from '../../hosts/hooks/serve.js'
 import { HelpRequest } from '../command.js'
 
@@ -13,6 +14,6 @@ Set WINNOW_DEBUG=1 to see the fault on stderr.`
 
 export async function run(args: string[]): Promise<number> {
   if (args.includes('--help') || args.includes('-h') || process.stdin.isTTY) throw new HelpRequest()
-  await serveHook(args)
+  await serveHook(args, distFile('hook.cjs'))
   return 0
 }

@@ -1,6 +1,5 @@
 // Shortens the output of a failed command in the file that Claude Code is about to read. It runs from the trap in
 // `shell.ts`, with that file as its stdout and the shell's script on its stdin.
-import { execFileSync } from 'node:child_process'
 import { existsSync, fstatSync, readlinkSync, statSync, truncateSync, writeFileSync } from 'node:fs'
 import { open } from 'node:fs/promises'
 import { invocationsOf } from '../../../base/command.js'
@@ -20,6 +19,7 @@ const ANSWERS_WITH_1 = /^(?:git )?(?:[ef]?grep|rg|find|diff|test|\[)(?: |$)/
 
 function pathOfStdout(): string {
   if (process.platform === 'linux') return readlinkSync('/proc/self/fd/1')
+  const { execFileSync } = process.getBuiltinModule('node:child_process') // Late, because a hook pays for each module.
   const listing = execFileSync('/usr/sbin/lsof', ['-a', '-p', String(process.pid), '-d', '1', '-Fn'])
   return /^n(.*)/m.exec(listing.toString())![1]!
 }
