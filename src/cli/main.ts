@@ -12,9 +12,9 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<Command>]> 
   ls: ['List a folder', () => import('./commands/ls.js')],
   run: ['Run a command and condense its output', () => import('./commands/run.js')],
   condense: ['Condense output from stdin', () => import('./commands/condense.js')],
-  recall: ['Print an original that was condensed', () => import('./commands/recall.js')],
+  recall: ['Print the original of a shortened result', () => import('./commands/recall.js')],
   explain: ['Say what Winnow would do with a command', () => import('./commands/explain.js')],
-  rule: ['Pin, list or remove rules for Claude Code and Codex', () => import('./commands/rule.js')],
+  rule: ["Pin, list or remove a project's rules", () => import('./commands/rule.js')],
   status: ['Show the engine, the switches and the store', () => import('./commands/status.js')],
   stats: ['Show what was saved, by feature and by program', () => import('./commands/stats.js')],
   gain: ['Chart what was saved, by day', () => import('./commands/gain.js')],
@@ -27,7 +27,7 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<Command>]> 
   install: ['Add Winnow to a host', () => import('./commands/install.js')],
   uninstall: ['Remove Winnow from a host', () => import('./commands/uninstall.js')],
   mcp: ['Serve search, recall and other MCP servers over stdio', () => import('./commands/mcp.js')],
-  hook: ['Answer a Claude Code or Codex hook', () => import('./commands/hook.js')],
+  hook: ["Answer a host's hook", () => import('./commands/hook.js')],
 }
 
 const HELP_WORDS = ['help', '--help', '-h']

@@ -7,14 +7,14 @@ import { settingNames } from '../../src/config/shape.js'
 import { blocksIn, PAGES, proseOf, readPage } from '../support/docs.js'
 import { tempDir } from '../support/files.js'
 
-it('docs/settings.md has a row for every setting, with its default', () => {
+it('docs/settings.md has one row for every setting, with its default', () => {
   const page = readPage('docs/settings.md').replace(/ +/g, ' ')
   const defaults = settingsSchema.parse({})
   const rows = settingNames().map(
     (name) => `| \`${name}\` | \`${JSON.stringify(valueAt(defaults, name.split('.')))}\` |`,
   )
   expect(rows.length).toBeGreaterThan(30)
-  expect(rows.filter((row) => !page.includes(row))).toEqual([])
+  expect(rows.filter((row) => page.split(row).length !== 2)).toEqual([])
 })
 
 it('every setting that a page names exists', () => {
@@ -25,7 +25,7 @@ it('every setting that a page names exists', () => {
   )
   const exists = (name) => names.some((each) => `${each}.`.startsWith(`${name}.`))
   expect(named.length).toBeGreaterThan(50)
-  expect(named.filter((name) => !exists(name) && !/\.(?:ts|winnow|servers)$/.test(name))).toEqual([])
+  expect(named.filter((name) => !exists(name) && !/\.(?:ts|json)$|code_mode/.test(name))).toEqual([])
 })
 
 // The other JSON blocks are a client's servers, or the arguments of a tool.

@@ -19,6 +19,16 @@ export function blocksIn(...languages: string[]) {
     const text = readPage(page)
     return [...text.matchAll(FENCED)]
       .filter(([, language]) => languages.includes(language))
-      .map(({ 2: code, index }) => ({ page, name: `${page}:${text.slice(0, index).split('\n').length}`, code }))
+      .map(({ 0: whole, 1: language, 2: code, index }) => {
+        const lineAt = (offset: number) => text.slice(0, offset).split('\n').length
+        return {
+          page,
+          language,
+          code,
+          name: `${page}:${lineAt(index)}`,
+          line: lineAt(index),
+          endLine: lineAt(index + whole.length),
+        }
+      })
   })
 }

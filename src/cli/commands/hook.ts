@@ -4,7 +4,7 @@ import { HelpRequest } from '../command.js'
 
 export const help = `Usage: winnow hook claude|codex|copilot|gemini|cursor
 
-Reads one of the client's hook events from stdin and answers it. "winnow install HOST" sets this up.
+Reads one of the host's hook events from stdin and answers it. "winnow install HOST" sets this up.
 
   After a tool call   Shortens the result
   At a start          Gives the model the rules from "winnow rule"

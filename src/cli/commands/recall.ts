@@ -9,7 +9,7 @@ import { parseFlags, print, UsageError } from '../command.js'
 export const help = `Usage: winnow recall ID [--lines RANGES] [--grep PATTERN] [--json]
        winnow recall --list [--json]
 
-Prints the original that condensed output names, byte for byte.
+Prints the original that a shortened result names, byte for byte.
 
   --lines RANGES   Only these lines: 12, 12-40, 12- or 3,12-40
   --grep PATTERN   Only the lines that match, with their numbers. Exit code 1 if none does

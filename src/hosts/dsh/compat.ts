@@ -1,5 +1,5 @@
 // Every difference between DSH versions, each detected by feature. The tests run the versions below; the shapes
-// after 0.2.1 come from reading source, and docs/dsh.md lists them.
+// after 0.2.1 come from reading source, and docs/hosts.md says which were run.
 import type { IncomingMessage } from 'node:http'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'

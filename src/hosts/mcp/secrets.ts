@@ -4,7 +4,7 @@ import { realpathSync } from 'node:fs'
 import { isAbsolute, relative, resolve, sep } from 'node:path'
 import { expandHome } from '../../config/home.js'
 
-/** In gitignore syntax, where the last line that matches decides. docs/mcp.md has the same list. */
+/** In gitignore syntax, where the last line that matches decides. docs/mcp.md sums it up. */
 const SECRETS = [
   '{.env,.env[-._~]*,*.env,.envrc,.dev.vars}',
   '!{.env,.env.*}.{example,sample,template,dist}',

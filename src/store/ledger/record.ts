@@ -1,4 +1,4 @@
-// The ledger's file format: one JSON object a line, one file a UTC day. docs/savings.md describes each field.
+// The ledger's file format: one JSON object a line, one file a UTC day. docs/architecture.md describes each field.
 import { join } from 'node:path'
 import { contentId } from '../../base/content-id.js'
 
