@@ -57,11 +57,12 @@ describe('the commands', () => {
     expect(helps.size).toBeGreaterThan(20)
     for (const [name, help] of helps) {
       const rows = all(proseOf('docs/cli.md'), RegExp(`^\\| \`${name}[ \`].*\\|(.*)\\|$`, 'gm'))
+      const section = proseOf('docs/cli.md')
+        .split(/^## /m)
+        .find((text) => text.startsWith(`${name}\n`))
+      const listed = rows.map((row) => flagsIn(row.includes('Below') ? section : row).sort())
       const flags = all(help, /^ +(?:-., +)?(--[a-z][a-z-]*)/gm).filter((flag) => flag !== '--json')
-      expect(
-        rows.map((row) => flagsIn(row).sort()),
-        name,
-      ).toEqual([flags.sort()])
+      expect(listed, name).toEqual([flags.sort()])
     }
   })
 
