@@ -158,7 +158,10 @@ export interface Listing {
 export interface WorkspaceStatus {
   /** What reads the files: worker threads on this machine, a virtual filesystem, or a remote shell. */
   engine: 'local' | 'virtual' | 'remote'
-  /** `idle` until the first search or `ready()`, or in a repository for a moment. With `off`, every query scans, and `reason` says why. */
+  /**
+   * `idle` until the first search or `ready()`; in a repository, only for a moment after opening. With `off`, every
+   * query scans, and `reason` says why.
+   */
   index: 'off' | 'idle' | 'building' | 'ready'
   /** How the index learns of changes: from a `watch`, or by a `sweep` with `stat`. A `scan` keeps nothing. */
   freshness: 'watch' | 'sweep' | 'scan'

@@ -86,6 +86,7 @@ it.each([
   '    public static List<String> name(int a) {',
   '#define name(a) (a)',
   '  def self.name?',
+  '  async name(',
 ])('sees the definition in %j', (line) => {
   expect(definitionIn(line)).toEqual({ name: 'name', at: line.indexOf('name') })
 })
@@ -101,6 +102,7 @@ it.each([
   "  name('works', function () {",
   '  } else if (name) {',
   'new name(a)',
+  '\tlist_for_each_entry(name, head) {',
 ])('sees none in %j', (line) => {
   expect(definitionIn(line)).toBeUndefined()
 })

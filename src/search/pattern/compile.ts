@@ -47,7 +47,7 @@ export function compilePattern(options: PatternOptions): Program {
 }
 
 /** Equal for options that compile to the same program. */
-export function programId(options: PatternOptions): string {
+function programId(options: PatternOptions): string {
   return JSON.stringify([checkedPatterns(options.pattern), PATTERN_FLAGS.filter((name) => options[name])])
 }
 

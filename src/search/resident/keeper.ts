@@ -204,7 +204,7 @@ export class Keeper {
 }
 
 function withNotes(batch: Batch, { skipped, passedOver }: Walked): Batch {
-  return { ...batch, skipped: batch.skipped.concat(skipped), passedOver: passedOver.examples() }
+  return { ...batch, skipped: batch.skipped.concat(skipped), passedOver: batch.total > 0 ? [] : passedOver.examples() }
 }
 
 /** The wanted part of `rows`. `tableId` names the table that the main thread has. */

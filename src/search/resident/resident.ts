@@ -8,7 +8,7 @@ import { realRoot, resolveTarget } from '../local/target.js'
 import type { Batch } from '../results/batch.js'
 import { type PathTable, pageOfTable } from '../results/paths.js'
 import type { BytePath } from '../select/byte-path.js'
-import { foldersDownTo } from '../select/rule-files.js'
+import { foldersDownTo, REPOSITORY_NAMES } from '../select/rule-files.js'
 import type { Pool } from '../threads/pool.js'
 import { Thread } from '../threads/thread.js'
 import type { Boundary } from '../tree/place.js'
@@ -101,7 +101,7 @@ export class Resident {
   /** The same, but only in a repository. Any other folder may be anything, and waits for its first search. */
   startIfRepository(root: BytePath): void {
     const holdsOne = ({ path }: { path: BytePath }) =>
-      ['.git', '.jj'].some((name) => existsSync(systemPath(path + name)))
+      REPOSITORY_NAMES.some((name) => existsSync(systemPath(path + name)))
     if (!this.offBecause && foldersDownTo(root).some(holdsOne)) this.start()
   }
 

@@ -42,7 +42,7 @@ function stampOf(path: BytePath): Stats | undefined {
  */
 export class Tracked<Value> {
   readonly value: Value
-  private readonly sources: { path: BytePath; stamp: Stamp | undefined }[] = []
+  private readonly sources: { path: BytePath; stamp: Stats | undefined }[] = []
   /** A stamp was young, or a read failed that may succeed next time. */
   private unproven = false
   /** Whether it can go out of date with no event in its folder: through another hard link, or after a failed read. */
@@ -53,7 +53,7 @@ export class Tracked<Value> {
     this.value = readNow(reading, (path) => {
       const stamp = stampOf(path)
       this.sources.push({ path, stamp })
-      if (stamp && isYoung(stamp, now)) this.unproven = true
+      if (stamp?.isFile() && isYoung(stamp, now)) this.unproven = true
       if (stamp && stamp.nlink > 1) this.changesUnheard = true
       const found = stamp && lookAt(path)
       if (stamp?.isFile() && !(found instanceof Uint8Array)) this.unproven = this.changesUnheard = true
@@ -65,7 +65,9 @@ export class Tracked<Value> {
     if (this.unproven) return false
     return this.sources.every(({ path, stamp }) => {
       const current = stampOf(path)
-      return current && stamp ? sameStamp(current, stamp) : current === stamp
+      if (!current || !stamp) return current === stamp
+      // Of a folder only its being there counts. Nearly every git command changes the stamp of `.git`.
+      return stamp.isFile() ? sameStamp(current, stamp) : !current.isFile()
     })
   }
 }

@@ -96,8 +96,8 @@ export class Filter {
   decide(name: BytePath, isFolder: boolean, ignore: Verdict): Decision {
     const { types, needsType, otherFiles, hidden } = this.fixed
     if (this.levels < (isFolder ? 2 : 1)) return 'unwanted'
-    if (this.deny.verdict(name, isFolder) === 'plain') return 'unwanted'
-    const glob = this.globs.verdict(name, isFolder)
+    if (!this.deny.dead && this.deny.verdict(name, isFolder) === 'plain') return 'unwanted'
+    const glob = !this.globs.dead && this.globs.verdict(name, isFolder)
     if (glob) return glob === 'plain' ? 'take' : 'unwanted'
     if (!isFolder && otherFiles) return otherFiles
     const type = isFolder ? undefined : types?.verdict(name, false)

@@ -18,7 +18,8 @@ export interface GitHome {
   configHome?: BytePath
 }
 
-const RULE_NAMES = new Set(['.git', '.jj', '.gitignore', '.ignore', '.rgignore'])
+export const REPOSITORY_NAMES = ['.git', '.jj']
+const RULE_NAMES = new Set([...REPOSITORY_NAMES, '.gitignore', '.ignore', '.rgignore'])
 const ABSOLUTE = /^([A-Za-z]:)?[\\/]/
 
 /** Whether an entry of this name bears on its folder's rules. */

@@ -13,7 +13,7 @@ const NAME = String.raw`(?<name>[\p{L}_$][\p{L}\p{N}_$]*)`
 const MODIFIERS = String.raw`(?:(?:export|default|declare|abstract|public|private|protected|internal|static|final|sealed|open|override|async|unsafe|inline|extern|virtual|partial|readonly|data|local|const|suspend|typedef|pub(?:\([^)]*\))?)\s+)*`
 const KEYWORD = String.raw`(?:function\s*\*?|func(?:\s*\([^)]*\))?|def(?:p|module|macro)?|fn|fun|sub|class|interface|trait|struct|union|enum|record|object|protocol|module|namespace|type(?:alias)?|macro_rules!|message|service)`
 const FUNCTION_VALUE = String.raw`(?:async\s+)?(?:function\b|lambda\b|(?:<[^>]*>)?\([^)]*(?:\)[^=]*=>|$)|\w+\s*=>)`
-const NO_STATEMENT = String.raw`(?!(?:return|else|if|for|foreach|while|switch|catch|await|yield|throw|new|case|go|defer|assert|with|do|match|import|from|using|elif|not|raise)\b)`
+const NO_STATEMENT = String.raw`(?!(?:return|else|if|for|foreach|while|switch|catch|await|yield|throw|new|case|go|defer|assert|with|do|match|import|from|using|elif|not|raise|\w*(?:for_each|_foreach)\w*)\b)`
 
 const SHAPES = [
   // `class A`, `pub fn a(`, `func (r R) A(`, but not `struct a *b` or `type A,` in a list of imports.

@@ -1,5 +1,5 @@
 // The keeper runs in the test's own thread here, so that a test can hold up its event loop and hand it faults.
-import fs, { readFileSync, statSync, watch, writeFileSync } from 'node:fs'
+import fs, { readFileSync, rmSync, statSync, watch, writeFileSync } from 'node:fs'
 import { syncBuiltinESMExports } from 'node:module'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
@@ -12,7 +12,9 @@ import { Keeper } from '../../../src/search/resident/keeper.js'
 import { FileNode } from '../../../src/search/resident/nodes.js'
 import { PlanMemory } from '../../../src/search/resident/plan-memory.js'
 import { Report } from '../../../src/search/resident/protocol.js'
+import { Tracked } from '../../../src/search/resident/stamp.js'
 import { Tree } from '../../../src/search/resident/tree.js'
+import { readFolderRules } from '../../../src/search/select/rule-files.js'
 import { tempDir } from '../../support/files.js'
 
 const opened = []
@@ -92,6 +94,15 @@ test.each([
   expect(forget).toHaveBeenCalledTimes(1)
   tree.record(file, stats, time + 2 * later)
   expect(forget).toHaveBeenCalledTimes(1)
+})
+
+test('the ignore rules stay current when git writes into its folder, but not when that goes', () => {
+  const root = tempDir({ '.git/HEAD': '' })
+  const rules = new Tracked(readFolderRules(`${root}/`, `${root}/`))
+  writeFileSync(join(root, '.git/index.lock'), '')
+  expect(rules.isCurrent()).toBe(true)
+  rmSync(join(root, '.git'), { recursive: true })
+  expect(rules.isCurrent()).toBe(false)
 })
 
 test('shared memory is reused: by queries that run at once, and by the cache when it is compacted', () => {
