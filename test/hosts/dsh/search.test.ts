@@ -2,7 +2,7 @@ import { readFileSync, rmSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base'
 import { beforeAll, describe, expect, it } from 'vitest'
-import { PROFILES, play, testDsh } from '../../support/dsh.js'
+import { bash, PROFILES, play, testDsh } from '../../support/dsh.js'
 import { tempDir } from '../../support/files.js'
 
 const many = (count, entry) => Object.fromEntries(Array.from({ length: count }, (_, index) => entry(index)))
@@ -13,6 +13,7 @@ const files = {
   'build/out.md': 'needle, secret\n',
   'src/a.md': `needle one\r\nnothing\nneedle ${'漢'.repeat(3000)}\n`,
   'src/latin1.md': Buffer.from('caf\xe9 needle\n', 'latin1'),
+  'src/y.py': 'def outer():\n    inner()\n',
   'src/z.ts': `${'// a hit\nuse(hit)\n'.repeat(9)}export function hit() {}\n`,
   'some.txt': 'some line\n'.repeat(300),
   ...many(200, (index) => [`data/${index}.log`, 'a row with a hit in it\n'.repeat(1000)]),
@@ -136,7 +137,7 @@ describe.each(PROFILES)('search in the %s profile', (profile) => {
     expect(saved).toEqual(theirs)
     expect(saved).not.toContain(undefined)
     expect(ours.calls[SAME.length + 3].text).toMatch(
-      /^Found \d+ of 207 paths\nBy folder:\ndata\/ 200\n.*:\n.gitignore\nsrc\/z.ts\n/s,
+      /^Found \d+ of 208 paths\nBy folder:\ndata\/ 200\n.*:\n.gitignore\nsrc\/y.py\nsrc\/z.ts\n/s,
     )
   })
 
@@ -191,6 +192,16 @@ describe('the edges of search', () => {
     expect([calls[0].text, spawns]).toEqual(['300', 0])
   })
 
+  it('starts to index a repository before any search, and names enclosing definitions if asked', async () => {
+    const { commands, results } = await play(dsh, {
+      turns: ['one', '/winnow status', 'two'],
+      steps: [bash('sleep 0.3'), { text: 'ok' }, grep({ pattern: 'inner' })],
+      patch: [{ id: 'winnow', config: { search: { enclosing: true } } }],
+    })
+    expect(commands[0].text).toMatch(/index.*(being built|\d+ files)/i)
+    expect(results.at(-1)).toContain('[winnow] Enclosing: src/y.py: outer 1-2')
+  })
+
   it('does not answer for a restricted tool', async () => {
     const restrict = `export const apply = (ctx) => void ctx.on('agent/created', ({ agent }) => void agent.ctx.tools.restrict({ deny: ['grep'] }))`
     expect((await search(dsh, [NEEDLE], { plugins: { restrict } })).calls[0].code).toBe('UNKNOWN_TOOL')
@@ -208,7 +219,8 @@ describe('the edges of search', () => {
   })
 
   it('falls back to ripgrep, with one warning, when the engine cannot load', async () => {
-    rmSync(join(dsh.profileDir, 'node_modules/agent-winnow/dist/scan.worker.cjs'))
+    for (const thread of ['scan', 'keeper'])
+      rmSync(join(dsh.profileDir, `node_modules/agent-winnow/dist/${thread}.worker.cjs`))
     const { calls, spawns, stderr } = await search(dsh, [NEEDLE, NEEDLE])
     expect([calls[0].text, spawns]).toEqual([FOUND, 2])
     expect(stderr.match(/^winnow: .*/gm)).toEqual([expect.stringContaining('search fell back to ripgrep')])
