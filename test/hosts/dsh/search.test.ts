@@ -98,8 +98,10 @@ describe.each(PROFILES)('search in the %s profile', (profile) => {
   let stock
   beforeAll(async () => {
     const dsh = await testDsh({ profile, cwd })
-    ours = await search(dsh, [HUGE, ...SAME, EMPTY, ...CUT, ...FAILING])
-    stock = await search(dsh, [HUGE, ...SAME, EMPTY, ...CUT, ...FAILING], { env: { WINNOW_DISABLE: 'search' } })
+    const steps = [HUGE, ...SAME, EMPTY, ...CUT, ...FAILING]
+    // What becomes a pointer depends on the order of the files, and ripgrep's varies.
+    ours = await search(dsh, steps, { env: { WINNOW_DISABLE: 'dedupe' } })
+    stock = await search(dsh, steps, { env: { WINNOW_DISABLE: 'search,dedupe' } })
   })
 
   it('answers 200,000 matches with the exact total, where the stock path overflows', () => {
