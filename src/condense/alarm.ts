@@ -8,7 +8,8 @@ const ERROR_WORDS = [
   "cannot|can't|could(?: not|n't)|unable to|not found|not ok|no such|undefined (?:reference|symbol)|out of memory",
   'seg(?:fault|mentation)|sig(?:segv|abrt|kill|bus)|invalid|unexpected(?:ly)?|unhandled|uncaught|mismatch|conflict',
   'core dumped|overflow(?:ed)?|exceed(?:s|ed)|terminated|exit(?:ed)?(?: with)?(?: exit)?(?: code| status)?:? [1-9]\\d*',
-  'went wrong|no space left|no output has been received|data race|violations?|offen[cs]es?|(?:does not|not) (?:meet|met)',
+  'went wrong|no space left|no output has been received|data race|violations?|offen[cs]es?|(?:does not|not) (?:meet|met|satisfied)',
+  'undefined symbols|unresolved|execution halted|illegal instruction|non-zero (?:exit|code)|no matching',
   'fehler|fehlgeschlagen|échec|échoué|fallo|falló|falha|błąd',
 ].join('|')
 const WARNING_WORDS = 'warn(?:ings?|ung)?|deprecated|missing|timeout|avertissement|advertencia'
@@ -19,7 +20,7 @@ const standalone = (words: string): string => `(?<![\\w/\\\\-])(?:${words})(?![\
 const SERVER_ERROR = String.raw`(?:HTTP/[\d.]{1,3}"? |status"?[=:] ?)5\d\d\b`
 
 const ERROR = new RegExp(
-  `${standalone(ERROR_WORDS)}|${SERVER_ERROR}|[a-z](?:error|exception)(?::|$)|^(?:! |E: )|[✗✘✕✖×❌]|错误|錯誤|失败|失敗|异常|无法|エラー|오류|실패|ошибк|сбой`,
+  `${standalone(ERROR_WORDS)}|${SERVER_ERROR}|[a-z](?:error|exception)(?::|$)|^\\W{0,4}[[(][\\w.\\\\]+(?:error|exception)[\\])]|^(?:! |E\\d*: )|[✗✘✕✖×❌]|错误|錯誤|失败|失敗|异常|无法|エラー|오류|실패|ошибк|сбой`,
   'i',
 )
 const WARNING = new RegExp(`${standalone(WARNING_WORDS)}|[a-z]warning:|⚠|警告|경고|предупрежд`, 'i')
@@ -43,13 +44,16 @@ export function severityOf(line: string): Severity {
 }
 
 const CRASH =
-  /segmentation (?:fault|violation)|core dumped|\bsig(?:segv|abrt|kill|bus|ill)\b|\bpanic(?::|ked at)|out of memory|OutOfMemory|\boom[- ]?kill|stack overflow|\bkilled(?:$|:| by| process| {2})|\btimed out\b|no space left|no output has been received|exceeded the maximum|deadlock|data race|sanitizer:|\bfatal(?: \w+)? error/i
+  /segmentation (?:fault|violation)|core dumped|\bsig(?:segv|abrt|kill|bus|ill)\b|\bpanic(?::|ked at)|out of memory|OutOfMemory|\boom[- ]?kill|stack overflow|\bkilled(?:$|:| by| process| {2})|\btimed out\b|no space left|no output has been received|exceeded the maximum|deadlock|data race|sanitizer:|\bfatal(?: \w+)? error|\bbus error|illegal instruction/i
 const VERDICT = new RegExp(
   [
     /\b(?:FAIL(?:ED|URES?)?|FATAL|CRITICAL|ERR!)(?!\w)|[✗✘✕✖×❌●]|\*\*\* |^\s*(?:not ok|E |Traceback|\d+\) |_+ \S)|\[ERROR\]|^ERROR\b/,
     /(?:\b[Ee]rror|ERROR|\b[Ff]atal|[Ff]ailure|[Ff]ailed)(?:\[\w+\]| [A-Z]+\d+)?:|\[error\]|\d:\d+ +error |npm error/,
     /\w(?:Error|Exception)(?::|$)|[Aa]ssert(?:ion|ing)|undefined reference|command not found|^Failures:/,
-    /^\W{0,4}(?:Error|Failure|Failed|E:|! )|What went wrong/,
+    /^\W{0,4}(?:[Ee]rror |Error|Failure|Failed|E\d*:|e: |! )|What went wrong|^\*\* \(|^\[!\] |\*failed\*|\[ +ERROR +\]/,
+    /(?:\.{3}|\|) ERROR\b|^CMake Error|^Test Case .* failed|^Undefined symbols|^Execution halted|aborted!$|^An error occurred/,
+    /^\s*(?:\S+: ){0,2}(?:Could not|Couldn't|Cannot|Can't|Unable to) (?:find|locate|resolve|load|compile)\b/,
+    /^\S+: (?:line \d+: )?\S+: (?:No such file or directory|Permission denied)$|^\W{0,4}\w+(?:Error|Exception)\]/,
     /\b[1-9]\d* (?:tests? )?(?:failed|failing|failures?|errors?|offenses?)\b|\bexit(?:ed with| code| status):? [1-9]/,
   ]
     .map(({ source }) => source)

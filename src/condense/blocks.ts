@@ -16,7 +16,8 @@ interface Layout {
 
 const matching = (pattern: RegExp) => (line: Line) => pattern.test(line.text)
 const atMargin = (line: Line, header: Line): boolean => !isBlank(line) && indentOf(line) <= indentOf(header)
-const NEXT_TEST = /^(?:=== (?:RUN|CONT|NAME|PAUSE) |\[ RUN +\] |\s*(?:PASS|FAIL)\b|⎯{3,}|Finished in |Failed examples:)/
+const NEXT_TEST =
+  /^(?:=== (?:RUN|CONT|NAME|PAUSE) |\[ RUN +\] |\s*(?:PASS|FAIL)\b|⎯{3,}|Finished in |Failed examples:|There (?:was|were) \d+ |\s*\d+\) Skipped:$|Top \d+ slowest )/
 const atNextTest = ({ text }: Line): boolean => NEXT_TEST.test(text) || isPassText(text) || isTotalsText(text)
 
 const LAYOUTS: readonly Layout[] = [
@@ -27,6 +28,7 @@ const LAYOUTS: readonly Layout[] = [
   { header: /^---- .+ stdout ----$/, ends: matching(/^(?:failures:$|test result: )/) }, // cargo
   { header: /^(?:FAIL|ERROR): \S+ \(/, ends: matching(/^Ran \d+ tests? in /) }, // unittest
   { header: /<<< (?:FAILURE|ERROR)!$/, ends: matching(/^\[(?:INFO|WARNING|ERROR)\] |^Running |^Results ?:/) }, // Maven
+  { header: /^ +\d+\) (?:test|doctest|property) .* \([\w.]+\)$/, ends: atMargin }, // ExUnit
   { header: /^(?:\s*● (?!Console$)| FAIL {2}\S+ [>[]|\s*\d+\) \S| +Failed \S+ \[)/, ends: atNextTest }, // Jest, Vitest, Mocha, RSpec, dotnet
   {
     header: /^\s*not ok \d/,
@@ -44,7 +46,10 @@ const STARTED_LAYOUT: Layout = { header: STARTED, ends: (line) => FAILED.test(li
 /** `1) name` heads a failure only in the report of a runner that numbers them. */
 const NUMBERED = /^\s*\d+\) /
 const NUMBERS_FAILURES =
-  /^\s*(?:\d+ fail(?:ing|ed)$|Failures:$|There (?:was|were) \d+ |\d+\) (?:Failure|Error):|Errors, Failures)/
+  /^\s*(?:\d+ fail(?:ing|ed)$|Failures:$|There (?:was|were) \d+ |\d+\) (?:Failure|Error):|Errors, Failures|\d+ (?:\w+, \d+ )?tests?, [1-9]\d* failures?)/
+/** Runners number the tests that they skipped too: under a title of their own, or with a label each. */
+const LIST_TITLE = /^(?:Failures:$|Pending:|There (?:was|were) \d+ )/
+const EXCUSED = /^Pending:|^There (?:was|were) \d+ (?:skipped|incomplete)|^\s*\d+\) Skipped:$/
 const SECTION = /^(?:={2,}>?|-{3,}>?|#{2,}|>{3}) +(?!RUN |PAUSE |CONT |NAME |PASS:|SKIP:|a\/)\S*\w/
 const MAX_LOOP_TITLES = 200
 
@@ -67,11 +72,15 @@ export function markBlocks(lines: Line[], command: string): void {
   const failed = new Set(lines.flatMap(({ text }) => FAILED.exec(text)?.[1] ?? []))
   const isLoopTitle = loopTitles(command)
   let numbers: boolean | undefined
+  let listsSkips = false
   const layoutOf = (text: string): Layout | undefined => {
     if (failed.size > 0 && failed.has(STARTED.exec(text)?.[1] ?? '')) return STARTED_LAYOUT
     if (!ANY_HEADER.test(text)) return undefined
-    if (NUMBERED.test(text)) numbers ??= lines.some(matching(NUMBERS_FAILURES))
-    return NUMBERED.test(text) && !numbers ? undefined : LAYOUTS.find(({ header }) => header.test(text))
+    if (NUMBERED.test(text)) {
+      numbers ??= lines.some(matching(NUMBERS_FAILURES))
+      if (!numbers || listsSkips || EXCUSED.test(text)) return undefined
+    }
+    return LAYOUTS.find(({ header }) => header.test(text))
   }
 
   let section: Line | undefined
@@ -79,6 +88,7 @@ export function markBlocks(lines: Line[], command: string): void {
   let layout: Layout | undefined
   for (const line of lines) {
     const text = line.text.length <= READ_LIMIT ? line.text : ''
+    if (LIST_TITLE.test(text)) listsSkips = EXCUSED.test(text)
     const own = layoutOf(text)
     const isTitle = !own && (isLoopTitle(text) || (SECTION.test(text) && (!layout || layout.ends(line, head!))))
     if (isTitle) section = line
@@ -90,6 +100,7 @@ export function markBlocks(lines: Line[], command: string): void {
     }
     head = line
     layout = own
-    line.failure ||= own !== undefined
+    line.opensBlock = own !== undefined
+    line.failure ||= line.opensBlock
   }
 }

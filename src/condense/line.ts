@@ -29,6 +29,8 @@ export interface Line {
   routine: boolean
   /** The line that says what this one belongs to, such as a failed test's name. It is shown whenever this one is. */
   head: Line | undefined
+  /** It is the header of a failed test's details. */
+  opensBlock: boolean
   /** It is among the details of a failed test, whose header is its `head`. */
   inBlock: boolean
   /** Set on the first line of a compiler's or a linter's finding. */
@@ -74,6 +76,7 @@ export function newLine(number: number, raw: string, text = raw): Line {
     fields: undefined,
     routine: false,
     head: undefined,
+    opensBlock: false,
     inBlock: false,
     sighting: undefined,
     rank: 0,

@@ -7,6 +7,8 @@ const SHARED_CHARS = 8000
 const MIN_CHARS = 400
 const MAX_CHARS = 6000
 const MIN_FAILURE_CHARS = 700
+/** The best ranked errors get more: Maven and linkers put a whole explanation on one line. */
+const BEST_FAILURES = { count: 2, chars: 1500 }
 /** What is kept around an error word in the part of a line that is cut. */
 const BEFORE_ERROR = 80
 const AFTER_ERROR = 200
@@ -20,8 +22,11 @@ export function shortenLongLines(lines: readonly Line[], startChars = 0): void {
   const echoes = echoesIn(lines)
   const sharers = long.filter((line) => (echoes.get(line) ?? line.text).length > MIN_CHARS).length
   const share = Math.min(MAX_CHARS, Math.max(MIN_CHARS, Math.floor(SHARED_CHARS / sharers)))
+  const failures = long.filter(({ failure }) => failure).sort((a, b) => a.rank - b.rank)
+  const best = new Set(failures.slice(0, BEST_FAILURES.count))
   for (const line of long) {
-    const room = line.failure || line.inBlock ? Math.max(share, MIN_FAILURE_CHARS) : share
+    const least = best.has(line) ? BEST_FAILURES.chars : line.failure || line.inBlock ? MIN_FAILURE_CHARS : 0
+    const room = Math.max(share, least)
     if (line.text.length <= room * 1.25) continue
     // Of a line that is mostly lost anyway, a glimpse tells as much as a page.
     const own = line.text.length > 4 * MAX_CHARS ? Math.min(room, MAX_CHARS / 4) : room

@@ -1,6 +1,9 @@
 /** Noise: which of its lines tell something, in what order they deserve room, and how much room there is. */
+
+import { estimateTokens } from '../tokens/estimate.js'
 import type { Analysis } from './budget.js'
 import { hasCiMarks } from './ci/marks.js'
+import { reportsOf } from './ci/report.js'
 import { failedSteps } from './ci/steps.js'
 import { unwrap } from './ci/unwrap.js'
 import { noteRecords } from './echoes.js'
@@ -8,7 +11,7 @@ import { foldGeneral } from './general/index.js'
 import { type Hints, type Line, sizeOf } from './line.js'
 import { shortenLongLines } from './long-lines.js'
 import { foldQuotedStacks } from './quoted-stacks.js'
-import { keepContext, rankLines } from './rank.js'
+import { keepContext, keepReport, rankLines } from './rank.js'
 import { recognise } from './recognisers/index.js'
 import { recognisePasses } from './recognisers/tests.js'
 import { withoutLabels } from './streams.js'
@@ -18,6 +21,8 @@ const HUGE_CHARS = 500_000
 /** What a failed test takes: its name, its message, its place and the markers between them. */
 const FAILURE_TOKENS = 130
 const MAX_GROWTH = 2
+/** What a CI job needs beside its report, as a share of the usual budget: the end of the step, other errors, markers. */
+const BESIDE_REPORT_SHARE = 0.3
 /** Logs seldom have more characters to a token than this, so more context than it allows could not be shown. */
 const CHARS_PER_TOKEN = 6
 /** The share of a failed run that may be shown for being near a failure. A CI job's context has the whole budget. */
@@ -44,9 +49,16 @@ export function analyseNoise(lines: Line[], output: string, hints: Hints, usual:
   foldQuotedStacks(lines, hints)
   noteRecords(lines)
 
-  const room = roomFor(lines, output, usual)
+  let room = roomFor(lines, output, usual)
   const context = rankLines(lines, steps, job !== undefined, hints.exitCode)
   if (job) {
+    for (const report of reportsOf(steps[0]!)) {
+      const needed = estimateTokens(report.map(({ text }) => text).join('\n')) + BESIDE_REPORT_SHARE * usual
+      if (needed > MAX_GROWTH * usual) continue
+      keepReport(report)
+      room = Math.max(room, needed)
+      break
+    }
     keepContext(context, room * CHARS_PER_TOKEN)
     // A digest stands for lines that were cut, and here none will be.
     if (sizeOf(keptIn(lines)) <= (room * CHARS_PER_TOKEN) / 2) for (const line of lines) line.digest = undefined

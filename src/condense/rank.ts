@@ -16,12 +16,16 @@ const ALARMS: Record<Gravity, { handicap: number; perDoubling: number }> = {
   verdict: { handicap: 40, perDoubling: 40 },
   mention: { handicap: 300, perDoubling: 150 },
 }
+/** What each doubling adds besides, for trouble outside the failed tests of a step that has some. */
+const ASIDE_PER_DOUBLING = 80
 /** The share of that which falls on the line itself, so that every distinct error comes before another's context. */
 const OWN_SHARE = 0.4
 /** What each earlier line of the same wording adds: to a line that differs in details, to a copy, to what is around it. */
 const REPEAT = { reworded: 8, identical: 60, surroundings: 100 }
 /** The handicap of an error that was folded into an example of its kind. */
 const FOLDED = 600
+/** What a compiler's warning adds as the context of an error: it is a finding of its own, and seldom the reason. */
+const UNRELATED = 400
 /** What a token of distance costs. An explanation follows its error more often than it leads up to it. */
 const SLOPE = { after: 1, before: 2.5, beforeFailedEnd: 0.5, beforeEnd: 4 }
 /** Passing tests and build steps are not shown, so they count for this little between a line and the end. */
@@ -35,6 +39,8 @@ const OTHER_STEP = 1100
 const KEPT = { comparison: 20, explanation: 250, exact: 500, warning: 1000, other: 1200 }
 /** The other places of an error, other digests, and any digest where a job's own lines could be shown instead. */
 const DIGEST = { error: 40, afterLine: 150, inJob: 900 }
+/** The worst rank in a report that is to be shown unbroken. */
+const REPORT = 100
 /** A verdict among the last lines marks a run as failed, whatever its exit code. */
 const LAST_LINES = 30
 
@@ -48,15 +54,33 @@ interface Alarm {
 const tokensOf = ({ text }: Line): number => Math.min(MAX_LINE_TOKENS, 1 + text.length / CHARS_PER_TOKEN)
 const doublings = (tokens: number): number => Math.log2(1 + tokens / 500)
 
+/** A finding with a row and a column is a verdict whatever its words. Loggers give only a row. */
+export function gravityOfLine({ text, sighting, opensBlock }: Line): Gravity {
+  const gravity = gravityOf(text)
+  return gravity === 'mention' && (opensBlock || (sighting && /\d[:,]\d+\)?:/.test(text))) ? 'verdict' : gravity
+}
+
+/** A finding is a unit, so an error takes its excerpt and its notes along. */
+function rankFindings(step: Line[]): void {
+  for (const { sighting, rank } of step) {
+    if (!sighting || sighting.warning) continue
+    sighting.lines.forEach((line, at) => {
+      line.rank = Math.min(line.rank, rank + KEPT.comparison + REPEAT.reworded * at)
+    })
+  }
+}
+
 class Ranker {
   /** Routine lines that are next to trouble. */
   readonly beside = new Set<Line>()
   private readonly sightings = new Map<string, number>()
   private hasFirstFailure = false
+  private hasFailedTests = false
 
   constructor(private readonly endSlope: number) {}
 
   rank(step: Line[], endHandicap: number): void {
+    this.hasFailedTests = step.some(({ opensBlock }) => opensBlock)
     const towardsEnd = (line: Line): number => tokensOf(line) * (line.routine ? ROUTINE_SHARE : 1)
     let toEnd = step.reduce((sum, line) => sum + towardsEnd(line), 0)
     const alarms = step.map((line) => {
@@ -68,6 +92,7 @@ class Ranker {
     })
     this.spread(step, alarms, SLOPE.after)
     this.spread(step.toReversed(), alarms.toReversed(), SLOPE.before)
+    rankFindings(step)
   }
 
   /** How many times `key` was seen before, in any step. */
@@ -80,11 +105,14 @@ class Ranker {
   private alarmOf(line: Line, toEnd: number): Alarm | undefined {
     const isKept = line.fate === 'keep'
     if (line.routine || line.exact || !(line.failure || (isKept && severityOf(line.text) === 'error'))) return undefined
-    const gravity = gravityOf(line.text)
+    const gravity = gravityOfLine(line)
+    // Passing tests log errors on purpose, so beside a failed test those explain little.
+    const isAside = this.hasFailedTests && gravity !== 'crash' && !line.opensBlock && !line.inBlock && !line.sighting
     // Later failures often follow from the first, however far that is from the end.
-    const isFirst = !this.hasFirstFailure && isKept && gravity !== 'mention'
+    const isFirst = !this.hasFirstFailure && isKept && gravity !== 'mention' && !isAside
     this.hasFirstFailure ||= isFirst
-    const base = ALARMS[gravity].handicap + (isFirst ? 0 : ALARMS[gravity].perDoubling * doublings(toEnd))
+    const { handicap, perDoubling } = ALARMS[gravity]
+    const base = handicap + (isFirst ? 0 : (perDoubling + (isAside ? ASIDE_PER_DOUBLING : 0)) * doublings(toEnd))
     const folded = isKept || gravity === 'crash' ? 0 : FOLDED
     const [alike, copies] = [this.see(`~${wordingOf(line.text)}`), this.see(`${line.head?.number} ${line.text}`)]
     const repeats = alike * (gravity === 'mention' ? REPEAT.identical : REPEAT.reworded) + copies * REPEAT.identical
@@ -107,9 +135,10 @@ class Ranker {
   private spread(lines: Line[], alarms: (Alarm | undefined)[], slope: number): void {
     let rank = Infinity
     let distance = Infinity
+    const warnings = new Set(lines.flatMap(({ sighting }) => (sighting?.warning ? sighting.lines : [])))
     lines.forEach((line, at) => {
       const [alarm, step] = [alarms[at], slope * tokensOf(line)]
-      line.rank = Math.min(line.rank, rank)
+      line.rank = Math.min(line.rank, rank + (warnings.has(line) ? UNRELATED : 0))
       if (line.routine && distance <= ROUTINE_REACH) this.beside.add(line)
       rank = Math.min(rank, alarm?.around ?? Infinity) + step
       distance = alarm && alarm.gravity !== 'mention' ? 0 : distance + step
@@ -164,6 +193,11 @@ export function rankLines(lines: Line[], steps: Line[][], isJob: boolean, exitCo
     return inStep.has(line) || line.rank < OTHER_STEP + KEPT.exact
   }
   return failed ? lines.filter(isContext).sort((a, b) => a.rank - b.rank) : []
+}
+
+/** Keeps a step's report, ahead of all but the gravest errors and the step's last lines. */
+export function keepReport(report: Line[]): void {
+  for (const line of report) Object.assign(line, { fate: 'keep', complete: true, rank: Math.min(line.rank, REPORT) })
 }
 
 /** Keeps the first of `context` that fit in `chars`. */

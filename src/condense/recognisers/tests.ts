@@ -57,6 +57,8 @@ const TOTALS = new RegExp(
 /** A summary may carry the mark of a pass too: `✔ 90 tests passed`, `2 FAILED, 88 PASSED`. */
 const COUNT = /(?:^|[,:✓✔√] ) ?\d+ (?:tests? )?(?:passed|failed|completed|PASSED|FAILED)/
 const TAP_DETAIL = /^\s+(?:---|\.\.\.|duration_ms: [\d.]+|type: '\w+'|1\.\.\d+)$/
+/** Perl indents the comments that explain a failure. They go to stderr, so they may land among later passes. */
+const TAP_TITLE = /^# (?! |Looks like )/
 const DURATION = /(\d+(?:\.\d+)?) ?(ms|s|sec)\)?$/
 
 /** Fewer ticks than this are steps of a build or a checklist, and each is news. */
@@ -150,7 +152,7 @@ function tapTitles(lines: Line[], passing: Set<Line>): Line[] {
   const titles: Line[] = []
   let pending: Line[] | undefined
   for (const line of lines) {
-    if (line.text.startsWith('# ') && !START.test(line.text)) pending?.push(line)
+    if (TAP_TITLE.test(line.text) && !START.test(line.text)) pending?.push(line)
     else {
       if (passing.has(line) && line.text.startsWith('ok ')) for (const title of pending ?? []) titles.push(title)
       pending = passing.has(line) ? [] : undefined
