@@ -70,6 +70,10 @@ export function gravityOf(line: string): Gravity {
   return VERDICT.test(text) ? 'verdict' : 'mention'
 }
 
+export function isVerdict(line: string): boolean {
+  return severityOf(line) === 'error' && gravityOf(line) !== 'mention'
+}
+
 const COMPARISON = /^E |^\s*[-+?](?![-+]{2})|^\W*(?:expected|actual|received|got|want(?:ed)?|left|right|found|but)\b/i
 
 /** Whether a line under a failure says what was expected or what came, in words or as a diff. */

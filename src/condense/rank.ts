@@ -3,7 +3,7 @@
  * or a line that reports trouble. Each of those starts at a handicap, so that a crash comes before an error, a distinct
  * error before a repeat, and an error before a warning. Serving the lowest ranks first then yields unbroken stretches.
  */
-import { type Gravity, gravityOf, isComparison, severityOf, wordingOf } from './alarm.js'
+import { type Gravity, gravityOf, isComparison, isVerdict, severityOf, wordingOf } from './alarm.js'
 import { isBlank, type Line } from './line.js'
 
 const CHARS_PER_TOKEN = 3.5
@@ -150,7 +150,7 @@ class Ranker {
 function rankOtherSteps(lines: Line[], ranker: Ranker): void {
   const undecided = lines.filter(({ fate }) => fate === 'open')
   for (const line of undecided) {
-    line.failure = severityOf(line.text) === 'error' && gravityOf(line.text) !== 'mention'
+    line.failure = isVerdict(line.text)
     if (line.failure) line.fate = 'keep'
   }
   ranker.rank(undecided, Infinity)
@@ -167,8 +167,8 @@ function rankOtherSteps(lines: Line[], ranker: Ranker): void {
  * that are not kept but could explain a failure, best first.
  */
 export function rankLines(lines: Line[], steps: Line[][], isJob: boolean, exitCode: number | undefined): Line[] {
-  const isVerdict = (line: Line): boolean => line.failure && gravityOf(line.text) !== 'mention'
-  const failed = isJob || Boolean(exitCode) || lines.slice(-LAST_LINES).some(isVerdict)
+  const isFailure = (line: Line): boolean => line.failure && gravityOf(line.text) !== 'mention'
+  const failed = isJob || Boolean(exitCode) || lines.slice(-LAST_LINES).some(isFailure)
   const ranker = new Ranker(failed ? SLOPE.beforeFailedEnd : SLOPE.beforeEnd)
   for (const [at, step] of steps.entries()) ranker.rank(step, LATER_STEP * at)
   const inStep = new Set(isJob ? steps.flat() : [])

@@ -5,18 +5,19 @@
 import { severityOf } from './alarm.js'
 import { groupBy } from './collections.js'
 import type { Line } from './line.js'
+import { isPassText } from './recognisers/tests.js'
 
 interface Runner {
   /** Its first group names the program, and the whole match is the label. */
   label: RegExp
-  /** Where other text has the label's shape too, a line that only this runner prints. */
+  /** Where other text has the label's shape too, a line that only this runner prints. Many passing tests do as well. */
   sign?: RegExp
 }
 
 const RUNNERS: readonly Runner[] = [
-  { label: /^([\w@./-]+ [\w:.-]+): /, sign: /^[\w@./-]+ [\w:.-]+\$ / }, // pnpm -r
+  { label: /^([\w@./-]+ [\w:.-]+): /, sign: /^[\w@./-]+ [\w:.-]+(?:\$ |: Exited with code )/ }, // pnpm -r, bun --filter
   { label: /^([\w@./-]+:[a-z][\w:.-]*): /, sign: /^\S+: cache (?:miss|hit|bypass), / }, // Turborepo
-  { label: /^(\[[\w:.-]+\]) /, sign: /^\[[\w:.-]+\] .* exited with code \w+$/ }, // concurrently
+  { label: /^(\[(?!info|warn|error|debug)[\w:.-]+\]) /i, sign: /^\[[\w:.-]+\] .* exited with code \w+$/ }, // concurrently
   { label: /^([\w.-]+[-_]\d+) +\| / }, // docker compose
   { label: /^(#\d+) \d+\.\d+ / }, // docker build
 ]
@@ -38,7 +39,9 @@ function labelsOf(all: Line[]): Labels | undefined {
   for (const { label, sign } of RUNNERS) {
     if (!sample.some((start) => label.test(start))) continue
     const labelled = all.filter((line) => label.test(startOf(line)))
-    if (labelled.length < MIN_LINES || (sign && !all.some((line) => sign.test(startOf(line))))) continue
+    const isPass = (line: Line): boolean => !isPassText(startOf(line)) && isPassText(startOf(line).replace(label, ''))
+    if (labelled.length < MIN_LINES) continue
+    if (sign && !all.some((line) => sign.test(startOf(line))) && labelled.filter(isPass).length < MIN_LINES) continue
     const labels: Labels = new Map(labelled.map((line) => [line, label.exec(startOf(line))!]))
     if (labels.size >= MIN_LINES_EACH * new Set([...labels.values()].map(([, program]) => program)).size) return labels
   }

@@ -1,7 +1,7 @@
 /** What CI services add to the output of the programs that they run. */
 
 const SIGN =
-  /travis_(?:fold|time):(?:start|end)|##\[(?:group|section|error)\]|section_start:\d+:|^\[Pipeline\] |^(?:[^\t\n]*\t[^\t\n]*\t)?\ufeff?\d{4}-\d\d-\d\dT[\d:]{8}\.\d{7}Z |^Done\. Your build exited with |^.{0,12}The command ".*" (?:failed and )?exited with \d/m
+  /^.{0,200}?(?:travis_(?:fold|time):(?:start|end)|##\[(?:group|section|error)\]|section_start:\d+:)|^\[Pipeline\] |^(?:[^\t\n]*\t[^\t\n]*\t)?\ufeff?\d{4}-\d\d-\d\dT[\d:]{8}\.\d{7}Z |^Done\. Your build exited with |^.{0,12}The command ".*" (?:failed and )?exited with \d/m
 /** Characters at each end of an output in which the signs are looked for. */
 const REACH = 8000
 

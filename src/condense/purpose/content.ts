@@ -1,5 +1,5 @@
 /** What an output's own text says about its purpose, for when the command does not. Only samples of it are read. */
-import { severityOf } from '../alarm.js'
+import { isVerdict } from '../alarm.js'
 import { hasCiMarks } from '../ci/marks.js'
 import type { Hints } from '../line.js'
 import { isActivity } from '../recognisers/activity.js'
@@ -12,6 +12,8 @@ const LEVELLED_LINE = /^.{0,50}?\b(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR)\b|^\{.
 const DIAGNOSTIC = /^\S+(?::\d+|\(\d+,\d+\)):? (?:fatal )?(?:error|warning)\b|^(?:error|warning)(?:\[\w+\])?: /
 const SAMPLE_CHARS = 6000
 const LAST_LINES = 15
+/** With fewer lines than this, such as one of JSON, the share that looks like noise means nothing. */
+const MIN_LINES = 10
 
 /** The lines that are not blank at the start, in the middle and at the end of `output`. */
 function sampleOf(output: string): string[] {
@@ -42,6 +44,7 @@ export function isTimedLog(output: string): boolean {
 export function isPlainlyNoise(output: string, { command, exitCode }: Hints): boolean {
   if (hasCiMarks(output)) return true
   const lines = sampleOf(output)
+  if (lines.length < MIN_LINES) return false
   const failed = Boolean(exitCode)
   // A log that no command printed is a tool's reply to someone who asked for it.
   const isCommand = command !== '' || exitCode !== undefined
@@ -59,6 +62,6 @@ export function readsAsLog(output: string, failed: boolean): boolean {
   if (failed || isTimedLog(output)) return true
   const lines = sampleOf(output)
   const ending = lines.slice(-LAST_LINES)
-  if (ending.some((line) => isTotalsText(line) || severityOf(line) === 'error')) return true
+  if (ending.some((line) => isTotalsText(line) || isVerdict(line))) return true
   return shareOf(lines, (line) => isPassText(line) || isActivity(line) || DIAGNOSTIC.test(line)) > 0.15
 }

@@ -60,6 +60,7 @@ const LOG_READER = anyOf(
 const LOOKUP = anyOf(
   'git|[ef]?grep|rg|ag|ack|find|fd|ls|dir|tree|du|df|ps|diff|jq|yq|nm|objdump|readelf|Get-ChildItem|Select-String',
   'psql|mysql|sqlite3|duckdb|(?:kubectl|oc) (?:get|describe)|(?:terraform|tofu) (?:plan|show)|(?:npm|pnpm) (?:ls|list|view)',
+  'gh|glab|curl|https?|aws|az|gcloud|redis-cli|mongosh|helm (?:get|template|list|diff)|(?:docker|podman) (?:ps|images|inspect)',
 )
 
 const READER = /^(?:cat|bat|batcat|head|tail|nl|less|more|sed|awk|type|get-content|gc)$/i
