@@ -20,7 +20,7 @@ const { values, positionals } = parseArgs({
 })
 const parts = positionals.filter((word) => PARTS.includes(word))
 const given = positionals.filter((word) => !PARTS.includes(word))
-const folders = given.length > 0 ? given : [...CORPORA, FAILING_LOGS]
+const folders = given.length > 0 ? given : [...CORPORA, ...FAILING_LOGS]
 const percent = (share: number): string => `${(100 * share).toFixed(1)}%`
 const sum = (numbers: number[]): number => numbers.reduce((a, b) => a + b, 0)
 
@@ -70,7 +70,7 @@ async function reportFacts(): Promise<void> {
 /** Every output of 8 KB or more, repeated or cut to 50 KB. */
 function reportSpeed(): void {
   const cases = folders
-    .filter((folder) => folder !== FAILING_LOGS)
+    .filter((folder) => !FAILING_LOGS.includes(folder))
     .flatMap(readCorpus)
     .filter(({ output }) => output.length >= 8000)
     .map((input) => ({ ...input, output: Buffer.alloc(TIMED_BYTES, input.output).toString() }))

@@ -20,7 +20,7 @@ export const CORPORA = ['', '-unseen-1', '-unseen-2', '-unseen-3', '-unseen-4'].
   join(ROOT, `test/data/outputs${batch}`),
 )
 
-export const FAILING_LOGS = join(ROOT, 'test/data/failing-logs')
+export const FAILING_LOGS = ['', '-2'].map((batch) => join(ROOT, `test/data/failing-logs${batch}`))
 
 function readOutput(file: string): string {
   return (existsSync(file) ? readFileSync(file) : gunzipSync(readFileSync(`${file}.gz`))).toString()
@@ -45,12 +45,13 @@ export function lostFacts(text: string, mustKeep: string[]): string[] {
   )
 }
 
-/** The labelled lines of a case that are not blank, without a CI service's prefix and without colours. */
+/** The labelled lines of a case that are not blank, without a CI service's prefix colours or redrawn text. */
 export function labelledLines({ output, failureLines = [] }: Case): string[] {
   const lines = output.split('\n')
   return failureLines
     .flatMap(([first, last]) => lines.slice(first - 1, last))
     .map((line) => stripVTControlCharacters(line.replace(/^.*?\.\d{7}Z /, '').replaceAll('^[', '\x1b')).trim())
+    .map((line) => line.slice(line.lastIndexOf('\r') + 1).trim())
     .filter(Boolean)
 }
 

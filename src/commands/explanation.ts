@@ -31,6 +31,8 @@ function condensing(runtime: Runtime, command: string): Explanation['condense'] 
     answer: `it is an answer: ${whole}, and past that its start and what stands out`,
     log: `it is a log that was asked for: ${whole}, and past that ${cut}`,
     unknown: `it is an answer, ${whole}, unless it reads as a build or a test run, which is ${cut}`,
+    tailored: `it is bounded or scripted to show just this: ${whole}`,
+    task: `it is an answer, ${whole}, unless the task fails or builds something, which is ${cut}`,
     noise: `it is noise: from ${MIN_BYTES / 1024} KB on, ${cut}`,
   }
   const filters = Object.entries(settings.filters).filter(([, filter]) => runs(invocations, filter.command))

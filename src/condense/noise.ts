@@ -1,9 +1,8 @@
 /** Noise: which of its lines tell something, in what order they deserve room, and how much room there is. */
 
-import { estimateTokens } from '../tokens/estimate.js'
 import type { Analysis } from './budget.js'
 import { hasCiMarks } from './ci/marks.js'
-import { reportsOf } from './ci/report.js'
+import { keepReports } from './ci/report.js'
 import { failedSteps } from './ci/steps.js'
 import { unwrap } from './ci/unwrap.js'
 import { noteRecords } from './echoes.js'
@@ -11,7 +10,7 @@ import { foldGeneral } from './general/index.js'
 import { type Hints, type Line, sizeOf } from './line.js'
 import { shortenLongLines } from './long-lines.js'
 import { foldQuotedStacks } from './quoted-stacks.js'
-import { keepContext, keepReport, rankLines } from './rank.js'
+import { keepContext, rankLines } from './rank.js'
 import { recognise } from './recognisers/index.js'
 import { recognisePasses } from './recognisers/tests.js'
 import { withoutLabels } from './streams.js'
@@ -52,13 +51,8 @@ export function analyseNoise(lines: Line[], output: string, hints: Hints, usual:
   let room = roomFor(lines, output, usual)
   const context = rankLines(lines, steps, job !== undefined, hints.exitCode)
   if (job) {
-    for (const report of reportsOf(steps[0]!)) {
-      const needed = estimateTokens(report.map(({ text }) => text).join('\n')) + BESIDE_REPORT_SHARE * usual
-      if (needed > MAX_GROWTH * usual) continue
-      keepReport(report)
-      room = Math.max(room, needed)
-      break
-    }
+    const beside = BESIDE_REPORT_SHARE * usual
+    room = Math.max(room, beside + keepReports(steps, MAX_GROWTH * usual - beside, room - beside))
     keepContext(context, room * CHARS_PER_TOKEN)
     // A digest stands for lines that were cut, and here none will be.
     if (sizeOf(keptIn(lines)) <= (room * CHARS_PER_TOKEN) / 2) for (const line of lines) line.digest = undefined

@@ -39,8 +39,6 @@ const OTHER_STEP = 1100
 const KEPT = { comparison: 20, explanation: 250, exact: 500, warning: 1000, other: 1200 }
 /** The other places of an error, other digests, and any digest where a job's own lines could be shown instead. */
 const DIGEST = { error: 40, afterLine: 150, inJob: 900 }
-/** The worst rank in a report that is to be shown unbroken. */
-const REPORT = 100
 /** A verdict among the last lines marks a run as failed, whatever its exit code. */
 const LAST_LINES = 30
 
@@ -193,11 +191,6 @@ export function rankLines(lines: Line[], steps: Line[][], isJob: boolean, exitCo
     return inStep.has(line) || line.rank < OTHER_STEP + KEPT.exact
   }
   return failed ? lines.filter(isContext).sort((a, b) => a.rank - b.rank) : []
-}
-
-/** Keeps a step's report, ahead of all but the gravest errors and the step's last lines. */
-export function keepReport(report: Line[]): void {
-  for (const line of report) Object.assign(line, { fate: 'keep', complete: true, rank: Math.min(line.rank, REPORT) })
 }
 
 /** Keeps the first of `context` that fit in `chars`. */

@@ -51,10 +51,20 @@ describe('the purpose of a command', () => {
       'terraform plan',
       'curl -s localhost/items | jq .',
       'cat rows.csv',
+      'gh pr diff 39',
+      'gcc -dM -E a.c',
+      'black --diff .',
+      'prettier a.js',
+      'go test -list . ./...',
     ],
     log: ['tail -n 60 app.log', 'npm test | tail -80', 'docker compose logs web', 'git status && cargo test'],
-    unknown: ['', 'python report.py', 'npm run report', 'cargo run', 'make && ./demo', '"unclosed | ) ('],
+    unknown: ['', 'python report.py', 'cargo run', 'make && ./demo', '"unclosed | ) ('],
+    tailored: ['python -c "import sim; sim.run()"', 'npm run check:rows -- --limit 150'],
+    task: ['npm run report', 'npm run list-tests', 'make print-vars', './gradlew -q run', 'mvn -q exec:java'],
     noise: [
+      'make -j8 CC=clang',
+      'mvn -B clean verify',
+      'prettier --check .',
       'cd app && npm ci && npm run test:unit 2>&1 | tee out.log',
       'npx eslint --format stylish src',
       'ruff check --output-format full',
@@ -69,6 +79,34 @@ describe('the purpose of a command', () => {
   }
   it.each(Object.entries(COMMANDS))('%s', (purpose, commands) => {
     for (const command of commands) expect(purposeOf(command, ''), command).toBe(purpose)
+  })
+})
+
+describe('an answer within the limit', () => {
+  const rows = times(150, (n) => `${word(n)}  ${(n * 37) % 1000}  ready`)
+
+  it.each(['./api.sh items', 'npm run export', ''])('may be one line of JSON, from "%s"', (command) => {
+    const reply = JSON.stringify(Array.from({ length: 200 }, (_, id) => ({ id, level: 'info', name: word(id) })))
+    expect(condensed(reply, command, 0)).toBe(reply)
+  })
+
+  it("may be a task's, unless that failed or built something", () => {
+    expect(condensed(rows, 'make weekly', 0)).toBe(rows)
+    expect(condensed(rows, 'make weekly', 2)).not.toBe(rows)
+    const build = times(150, (n) => `cc -O2 -c ${word(n)}.c`) + rows
+    expect(condensed(build, 'make firmware', 0)).not.toBe(build)
+  })
+
+  it.each([
+    ['go test -v -run Tide', (prints) => `=== RUN   TestTide\n${prints}--- PASS: TestTide (0.00s)\nPASS\n`],
+    ['mocha -g tide', (prints) => `${prints}  ✔ tide\n\n  1 passing (9ms)\n`],
+    [
+      'pytest a.py::tide',
+      (prints) => `___ tide ___\nE  assert 0\n--- Captured stdout call ---\n${prints}1 failed in 1s\n`,
+    ],
+  ])('may be what a single test prints: %s', (command, around) => {
+    const prints = times(120, (n) => `DEBUG hour ${n} height ${(n * n) % 97}`)
+    expect(condensed(around(prints), command)).toContain(prints)
   })
 })
 

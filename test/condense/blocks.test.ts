@@ -96,3 +96,21 @@ it.each([
     expect(above.findLast((line) => line.startsWith(title('').slice(0, 3)))).toBe(title(word(n)))
   }
 })
+
+it.each([
+  ['There were 150 skipped tests:\n', (n) => `${n + 1}) Shop::${word(n)}\nNo ${word(n + 1)} driver\n`],
+  ['Pending: (expected)\n', (n) => `  ${n + 1}) Shop ${word(n)}\n     # Not yet implemented\n`],
+  ['', (n) => `  ${n + 2}) Skipped:\nShop#${word(n)}\n`],
+])('does not take numbered skips for failures (%#)', (title, skip) => {
+  const output = `Failures:\n\n  1) Shop adds\n     expected 5\n\n${title}${times(150, skip)}`
+  const text = condensed(output, 'make test', 1)
+  expect(text).toContain('  1) Shop adds\n     expected 5')
+  expect(text.length).toBeLessThan(output.length / 3)
+})
+
+it("shows the compiler's error in each round of a loop under that round's title", () => {
+  const warning = (n) => `a.c:${n + 1}:1: warning: unused variable ‘u${n}’`
+  const round = (n) => `## ${word(n)}\n${times(9, warning)}a.c:12:1: error: static assertion failed: "depth ${n}"`
+  const text = condensed(times(12, round), 'for d in */; do echo "## $d"; make -C $d; done', 2)
+  for (let n = 0; n < 12; n++) expect(text.split(`## ${word(n)}\n`)[1].split('## ')[0]).toContain(`"depth ${n}"`)
+})

@@ -30,13 +30,16 @@ describe('real outputs', () => {
     expect(median(counts.map(([before, after]) => 1 - after / before))).toBeGreaterThan(0.75)
   })
 
-  it('keeps the facts of long failing logs, and 97% of the lines that explain them, in a median of 4,000 tokens', () => {
-    const results = readCorpus(FAILING_LOGS).map((input) => ({ ...input, text: condense(input).text }))
-    for (const { name, text, mustKeep } of results) expect(lostFacts(text, mustKeep), name).toEqual([])
-    const shown = results.flatMap((result) => labelledLines(result).map((line) => result.text.includes(line)))
-    expect(shown.filter(Boolean).length / shown.length).toBeGreaterThan(0.97)
-    expect(median(results.map(({ text }) => countTokens(text)))).toBeLessThanOrEqual(4000)
-  })
+  it.each(FAILING_LOGS)(
+    'keeps the facts of failing logs, and 97% of the lines that explain them, in a median of 4,000 tokens (%#)',
+    (folder) => {
+      const results = readCorpus(folder).map((input) => ({ ...input, text: condense(input).text }))
+      for (const { name, text, mustKeep } of results) expect(lostFacts(text, mustKeep), name).toEqual([])
+      const shown = results.flatMap((result) => labelledLines(result).map((line) => result.text.includes(line)))
+      expect(shown.filter(Boolean).length / shown.length).toBeGreaterThan(0.97)
+      expect(median(results.map(({ text }) => countTokens(text)))).toBeLessThanOrEqual(4000)
+    },
+  )
 
   it('holds its properties when they are mutated', () => {
     for (let seed = 1; seed <= 60; seed++) fuzzRecognisers(seed)

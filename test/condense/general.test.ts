@@ -86,7 +86,7 @@ describe('the general path finds', () => {
   it('the names in a list of results, but not in a list of steps', () => {
     const [results, steps] = ['would reformat', 'Rendering page'].map((verb) => times(120, (n) => `${verb} ${word(n)}`))
     expect(condensed(results, 'fmt --check', 1)).toContain(word(60))
-    expect(condensed(steps, 'make site', 0)).not.toContain(word(60))
+    expect(condensed(steps, 'make docs', 0)).not.toContain(word(60))
   })
 
   it('the line about what the command names', () => {

@@ -106,6 +106,18 @@ describe('keeps the cause when it is', () => {
   })
 })
 
+it.each(['@shop/core test: (pass) ', '[web] ✓ ', 'web:test: ✓ '])('cuts passing tests behind a label: %s', (label) => {
+  const output = times(400, (n) => `${label}rejects invalid ${prose(n)} with an error`)
+  expect(countTokens(condensed(output, 'bun run test'))).toBeLessThan(200)
+})
+
+it("keeps Perl's account of a failure where it lands among later passes", () => {
+  const account = "#   Failed test 'rates'\n#          got: '2'\n#     expected: '5'\n"
+  const pass = (n) => `ok ${n + 2} - ${word(n)}\n# connecting to ${word(n)}`
+  const output = `not ok 1 - rates\n${times(9, pass)}${account}${times(200, pass)}`
+  expect(condensed(output, 'prove -v', 1)).toContain(account)
+})
+
 describe('a CI job', () => {
   const setUp = times(300, (n) => `fetched ${prose(n)}`)
   const cause = times(40, (n) => `src/${word(n)}.go differs from its formatted form`)
@@ -139,6 +151,21 @@ describe('a CI job', () => {
       }
     },
   )
+
+  it('shows a report unbroken, past the usual budget if that is all it takes', () => {
+    const failure = (n) => `  ${n + 1}) ${word(n)}\n${times(9, (k) => `     ${prose(k)}`)}     Error: ${n} is odd\n`
+    const report = `  24 failing\n${times(24, failure)}`
+    const logged = times(200, (n) => `ERROR ${prose(n)}\n  ✓ ${word(n)} works`)
+    const text = condensed(travis('npm test', logged + report + setUp, 1), '')
+    expect(text).toContain(report.trimEnd())
+    expect([estimateTokens(text) > 4000, estimateTokens(text) <= 8000]).toEqual([true, true])
+  })
+
+  it('shows the report of each step that failed', () => {
+    const findings = (from) => times(30, (n) => `src/${word(from + n)}.go:3:9: undefined: total\n\treturn total`)
+    const steps = [0, 50].map((from) => travis('./vet', alarming(from) + passes + findings(from) + setUp, 1))
+    for (const from of [0, 50]) expect(condensed(steps.join(''), '')).toContain(findings(from))
+  })
 
   it('looks at the step before one that only passes on a verdict', () => {
     const output = JOBS['GitHub Actions'].replace(/.*##\[error\]/, '##[group]Run exit 1\n##[endgroup]\n$&')

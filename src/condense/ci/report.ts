@@ -2,6 +2,7 @@
  * The report of a failed step: the stretch in which it says what went wrong. Nobody can rerun a CI job to look closer,
  * so a report that fits is shown unbroken, repeats and all.
  */
+import { estimateTokens } from '../../tokens/estimate.js'
 import { isBlank, type Line, sizeOf } from '../line.js'
 import { gravityOfLine } from '../rank.js'
 
@@ -13,6 +14,8 @@ const DETAIL_SHARE = 0.25
 const MAX_ROUTINE_CHARS = 300
 /** A longer line is shortened even here. */
 const MAX_REPORT_LINE_CHARS = 2000
+/** The worst rank in a report: behind only the gravest errors and the step's last lines. */
+const RANK = 100
 
 const opensBlock = (line: Line): boolean => line.opensBlock
 const isSign = (line: Line): boolean => line.failure && !line.routine && gravityOfLine(line) !== 'mention'
@@ -33,7 +36,7 @@ function reach(lines: Line[], start: number, step: 1 | -1): number {
  * What could be shown as the report of `step`, the longest first: all the trouble around the last failure that it names
  * (or before its end, if it names none), then only the stretch of named failures in that.
  */
-export function reportsOf(step: Line[]): Line[][] {
+function reportsOf(step: Line[]): Line[][] {
   const namesFailure = step.some(opensBlock) ? opensBlock : isFinding
   const named = step.findLastIndex(namesFailure)
   const anchor = named < 0 ? step.length - 1 : named
@@ -55,4 +58,19 @@ function withoutNoise(stretch: Line[]): Line[] {
     }
   }
   return report.filter(({ text }) => text.length <= MAX_REPORT_LINE_CHARS)
+}
+
+/** Keeps the reports that fit, and returns their tokens. The first step's may take `most`, and the others fill up to `usual`. */
+export function keepReports(steps: Line[][], most: number, usual: number): number {
+  let spent = 0
+  for (const [at, step] of steps.entries()) {
+    for (const report of reportsOf(step)) {
+      const tokens = estimateTokens(report.map(({ text }) => text).join('\n'))
+      if (spent + tokens > (at === 0 ? most : usual)) continue
+      for (const line of report) Object.assign(line, { fate: 'keep', complete: true, rank: Math.min(line.rank, RANK) })
+      spent += tokens
+      break
+    }
+  }
+  return spent
 }

@@ -8,7 +8,8 @@ import { stripEscapes } from '../terminal.js'
 
 const TIMED_LINE =
   /^.{0,40}?(?:\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:|\b\d\d:\d\d:\d\d\b)|^\W{0,2}(?:INFO|DEBUG|WARN|ERROR)\b|^\{.*"(?:level|severity|levelname)":/
-const LEVELLED_LINE = /^.{0,50}?\b(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR)\b|^\{.*"(?:level|severity|levelname)":/
+const LEVELLED_LINE =
+  /^.{0,50}?\b(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR)\b|^\{(?=.*"(?:msg|message|event)":).*"(?:level|severity|levelname)":/
 const DIAGNOSTIC = /^\S+(?::\d+|\(\d+,\d+\)):? (?:fatal )?(?:error|warning)\b|^(?:error|warning)(?:\[\w+\])?: /
 const SAMPLE_CHARS = 6000
 const LAST_LINES = 15
@@ -60,8 +61,12 @@ export function isPlainlyNoise(output: string, { command, exitCode }: Hints): bo
 export function readsAsLog(output: string, failed: boolean): boolean {
   if (/^\s*[[{]\s*(?:\n|["{[].{2000})/.test(output.slice(0, 3000))) return false
   if (failed || isTimedLog(output)) return true
+  return sampleOf(output).slice(-LAST_LINES).some(isVerdict) || hasTracesOfBuild(output)
+}
+
+/** Whether it ends in the totals of a test run, or a fair part of it is passing tests, build steps and diagnostics. */
+export function hasTracesOfBuild(output: string): boolean {
   const lines = sampleOf(output)
-  const ending = lines.slice(-LAST_LINES)
-  if (ending.some((line) => isTotalsText(line) || isVerdict(line))) return true
+  if (lines.slice(-LAST_LINES).some(isTotalsText)) return true
   return shareOf(lines, (line) => isPassText(line) || isActivity(line) || DIAGNOSTIC.test(line)) > 0.15
 }

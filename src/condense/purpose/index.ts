@@ -5,7 +5,7 @@
 import { estimateTokens } from '../../tokens/estimate.js'
 import { hasCiMarks } from '../ci/marks.js'
 import type { Hints } from '../line.js'
-import { hasNulSeparators, isPlainlyNoise, isTimedLog, readsAsLog } from './content.js'
+import { hasNulSeparators, hasTracesOfBuild, isPlainlyNoise, isTimedLog, readsAsLog } from './content.js'
 import { type Pipeline, pipelinesOf } from './pipelines.js'
 import { filesReadBy, roleOf } from './programs.js'
 
@@ -14,9 +14,11 @@ import { filesReadBy, roleOf } from './programs.js'
  * - `answer`: whole up to the limit. Past it, its start and what stands out.
  * - `log`: a log that was read, or noise that the agent filtered. Whole up to the limit, and noise past it.
  * - `unknown`: an answer, unless its content shows it to be noise.
+ * - `tailored`: the agent bounded or scripted it. Whole up to the limit, and past it as `unknown`.
+ * - `task`: a task runner's, for a task of no known kind. Noise if it failed or has traces of a build, or else `unknown`.
  * - `noise`: cut to what tells.
  */
-export type Purpose = 'exact' | 'answer' | 'log' | 'unknown' | 'noise'
+export type Purpose = 'exact' | 'answer' | 'log' | 'unknown' | 'tailored' | 'task' | 'noise'
 
 const LOG_FILE = /(?:\.(?:log|out|err|output|tap|trace|jsonl|ndjson)(?:[.-]\d+)*|\b(?:syslog|messages|stdout|stderr))$/i
 const DATA_FILE = /\.[ct]sv$/i
@@ -25,6 +27,7 @@ const PLAIN_NAME = /(?:^|[/\\])[^./\\]+(?:\.txt)?$/
 const LOG_PLACE = /(?:^|[/\\_.-])(?:logs?|out|output|results?)(?:[/\\_.-]|$)/i
 /** Filters that keep a stretch of their input, or only restyle it. The others pick lines, as a search does. */
 const KEEPS_STRETCH = /^(?:head|tail|sed|tr|cut|nl|fold|expand|select|Select-Object)$/i
+const MAY_BE_NOISE = new Set<Purpose>(['noise', 'task', 'unknown'])
 /** Up to this size, a file that was read keeps the output of the commands beside it whole too. */
 const BESIDE_FILE_CHARS = 48_000
 
@@ -47,8 +50,9 @@ function purposeOfPipeline(pipeline: Pipeline, output: string): Purpose | undefi
   if (picks) return 'answer'
   if (files.length > 0) return files.includes('exact') ? 'exact' : files[0]
   if (role === 'noisy') return filters.length > 0 ? 'log' : 'noise'
-  if (role === 'log-reader') return 'log'
-  return role === 'lookup' || filters.length > 0 ? 'answer' : 'unknown'
+  if (role === 'log-reader' || (role === 'task' && filters.length > 0)) return 'log'
+  if (role === 'lookup' || filters.length > 0) return 'answer'
+  return role === 'task' || role === 'tailored' ? role : 'unknown'
 }
 
 export function purposeOf(command: string, output: string): Purpose {
@@ -56,8 +60,8 @@ export function purposeOf(command: string, output: string): Purpose {
   const purposes = new Set(pipelinesOf(command).flatMap((pipeline) => purposeOfPipeline(pipeline, output) ?? []))
   if (purposes.size <= 1) return [...purposes][0] ?? 'unknown'
   if (purposes.has('exact') && output.length <= BESIDE_FILE_CHARS) return 'exact'
-  if (purposes.size === 2 && purposes.has('noise') && purposes.has('unknown')) return 'unknown'
-  return purposes.has('noise') || purposes.has('log') ? 'log' : 'answer'
+  if ([...purposes].every((purpose) => MAY_BE_NOISE.has(purpose))) return purposes.has('unknown') ? 'unknown' : 'task'
+  return purposes.has('noise') || purposes.has('log') || purposes.has('task') ? 'log' : 'answer'
 }
 
 /** `answer` is one past the limit. */
@@ -72,8 +76,9 @@ export function treatmentOf(
   const purpose = purposeOf(hints.command, output)
   if (purpose === 'exact') return 'whole'
   if (purpose === 'noise' || rules.asNoise) return 'noise'
-  if (purpose === 'unknown' && isPlainlyNoise(output, hints)) return 'noise'
+  if (purpose === 'task' && (hints.exitCode || hasTracesOfBuild(output))) return 'noise'
+  if (MAY_BE_NOISE.has(purpose) && isPlainlyNoise(output, hints)) return 'noise'
   if (estimateTokens(output) <= rules.answerTokens) return 'whole'
   if (purpose === 'log' || hasCiMarks(output)) return 'noise'
-  return purpose === 'unknown' && readsAsLog(output, Boolean(hints.exitCode)) ? 'noise' : 'answer'
+  return purpose !== 'answer' && readsAsLog(output, Boolean(hints.exitCode)) ? 'noise' : 'answer'
 }

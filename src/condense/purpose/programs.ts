@@ -22,10 +22,10 @@ const TASK = String.raw`(?:\S*[:_-])?(?:test|spec|e2e|build|compile|lint|check|t
 /** Builds, test runs, linters, installs and servers. */
 const NOISY = anyOf(
   // Build tools and compilers
-  'g?make|cmake|ninja|meson|bazel(?:isk)? (?:build|test)|scons|configure|autoreconf|msbuild|xcodebuild|mvnw?|gradlew?|sbt|ant',
+  'cmake|meson|bazel(?:isk)? (?:build|test)|scons|configure|autoreconf|msbuild|xcodebuild',
   String.raw`(?:\S+-)?(?:cc|gcc|g\+\+|c\+\+|clang|clang\+\+)(?:-\d+)?|rustc|javac|javadoc|kotlinc|scalac|swiftc|tsc|tsgo|vue-tsc|ghc`,
-  'webpack|vite|rollup|esbuild|parcel|tsup|turbo|nx|lerna|(?:next|nuxt|astro|ng|gatsby) (?:build|dev|lint|test|serve)',
-  'sphinx-build|mkdocs|latexmk|(?:pdf|xe|lua)latex|compileall|build|setup.py',
+  'webpack|vite|rollup|esbuild|parcel|tsup|(?:next|nuxt|astro|ng|gatsby) (?:build|dev|lint|test|serve)',
+  'sphinx-build|mkdocs (?:build|serve)|latexmk|(?:pdf|xe|lua)latex|compileall|build|setup.py',
   String.raw`cargo (?:\+\S+ )?(?:build|check|test|clippy|nextest|install|fetch|update|doc|[bct])`,
   'go (?:build|test|vet|install|get|generate|mod (?:download|tidy|vendor))',
   '(?:dotnet|swift|zig|mix|stack|cabal|flutter|dart|deno|lein|rake|rails) (?:build|test|restore|publish|compile|analyze|check|lint|spec|server)',
@@ -45,9 +45,29 @@ const NOISY = anyOf(
   'ansible-playbook|(?:terraform|tofu) init|uvicorn|gunicorn|flask run|http.server|nodemon|gh run (?:watch|view .*--log(?:-failed)?)',
 )
 
+/** Programs that run whatever task they are given, which may be a build or a report. */
+const TASK_RUNNER = anyOf(
+  'g?make|ninja|mvnw?|gradlew?|sbt|ant|rake|turbo|nx|lerna|just|task|(?:npm|pnpm|yarn|bun|mise) run',
+)
+const BUILD_TASK = new RegExp(`^(?:${TASK}|all|install|package|assemble|clean|dist|release|docs?)$`, 'i')
+const REPORT_TASK = /(?:^|[:_-])(?:help|list|ls|print|show|dump|report|stats|status|info)(?:[:_-]|$)/i
+/** Options, their numbers and variables. */
+const NOT_A_TASK = /^-|^\d+$|=/
+
 /** Options that turn a build or a test run into a question. */
-const QUESTION =
-  / (?:--(?:dry-?run|just-print|simulate|help|version|list\S*|collect-only|co|show-?config|print-config|explain)|dependency:(?:tree|list)|help:\S+)(?: |=|$)|^g?make .*(?<= )-[a-zA-Z]*[np](?: |$)|^(?:ninja .*(?<= )-[nt]|apt\S* .*(?<= )-s|gradlew? .*(?:dependencies|tasks)|go test .*-bench\S*)(?: |$)/i
+const QUESTION = anyOf(
+  String.raw`.* --(?:dry-?run|just-print|simulate|assume-no|help\S*|version|list\S*|collect-only|co|fixtures|markers)(?:=\S*)?`,
+  String.raw`.* (?:--(?:show-?config|print-config|explain|diff)(?:=\S*)?|dependency:(?:tree|list)|help:\S+)`,
+  String.raw`g?make (?:.* )?-[a-z]*[np]|ninja (?:.* )?-[nt]|(?:git (?:push|fetch)|ctest) (?:.* )?-n|apt\S* (?:.* )?-s|tox -[al]`,
+  String.raw`gradlew? .*(?:dependencies|tasks)|go test .*-(?:bench|list)\S*|ansible-playbook .*--check|cmake -L\w*`,
+  'ruff (?:rule|config|linter)|vitest list|meson introspect',
+)
+/** A compiler or a formatter that is asked to print the code itself. */
+const PRINTS_CODE =
+  /^\S*(?:cc|\+\+|clang)\S* (?:.* )?(?:-E|-MM?|-o -)(?: |$)|^prettier (?!.*(?<= )(?:-[cwl]\b|--check|--write|--list))/
+/** A limit that the caller set, or a script that they wrote into the command. Either shows just what they asked for. */
+const TAILORED =
+  / --(?:limit|tail|last|top|max-(?:count|results|items|rows))[= ]\d|^(?:python[\d.]*|node|ruby|perl) (?:-[ceEp] |-$)/
 /** A format that was chosen for a program to read. */
 const MACHINE_FORMAT = / --(?:porcelain|(?:output-|message-)?format[= ](?:json|sarif|xml|csv)|reporter[= ]json)/
 
@@ -68,7 +88,8 @@ const READER = /^(?:cat|bat|batcat|head|tail|nl|less|more|sed|awk|type|get-conte
 /** Words that are matched. The rest of a long command is its operands. */
 const MAX_WORDS = 40
 
-export type Role = 'quiet' | 'filter' | 'pass-through' | 'noisy' | 'log-reader' | 'lookup' | 'unknown'
+export type Role =
+  'quiet' | 'filter' | 'pass-through' | 'noisy' | 'task' | 'log-reader' | 'lookup' | 'tailored' | 'unknown'
 
 /** `piped` tells `grep` as a filter of another program from `grep` as a search. */
 export function roleOf(stage: Stage, piped: boolean): Role {
@@ -81,10 +102,17 @@ export function roleOf(stage: Stage, piped: boolean): Role {
     if (FILTER.test(text)) return 'filter'
   }
   if (QUIET.test(text)) return 'quiet'
-  if (QUESTION.test(text) || MACHINE_FORMAT.test(text)) return 'lookup'
-  if (NOISY.test(text)) return 'noisy'
+  if (QUESTION.test(text) || PRINTS_CODE.test(text) || MACHINE_FORMAT.test(text)) return 'lookup'
+  if (LOOKUP.test(text) && !NOISY.test(text)) return 'lookup'
   if (LOG_READER.test(text)) return 'log-reader'
-  return LOOKUP.test(text) ? 'lookup' : 'unknown'
+  if (TAILORED.test(text)) return 'tailored'
+  if (TASK_RUNNER.test(text)) {
+    const tasks = stage.slice(1, MAX_WORDS).filter((word) => !NOT_A_TASK.test(word))
+    if (tasks.some((task) => REPORT_TASK.test(task))) return 'task'
+    const builds = tasks.length === 0 || tasks.some((task) => BUILD_TASK.test(task.slice(0, 100)))
+    return builds || NOISY.test(text) ? 'noisy' : 'task'
+  }
+  return NOISY.test(text) ? 'noisy' : 'unknown'
 }
 
 /** The files whose text `stage` prints. `{}` stands for those that `find` or `xargs` supplies. */

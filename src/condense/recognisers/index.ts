@@ -16,7 +16,7 @@ import { recogniseTree } from './listing/tree.js'
 import { recogniseMatches } from './matches.js'
 import { recogniseMentions } from './mentions.js'
 import { recognisePlan } from './plan.js'
-import { recognisePrints } from './prints.js'
+import { recogniseLonePrints, recognisePrints } from './prints.js'
 import { recogniseStacks } from './stack.js'
 import { recognisePasses, recogniseVerdicts } from './tests.js'
 
@@ -57,6 +57,7 @@ export function recognise(all: Line[], hints: Hints): void {
     recogniser(lines, hints)
     lines = withoutDecidedStretches(lines)
   }
+  recogniseLonePrints(all, hints)
 }
 
 /** Spares later recognisers the inside of a long decided stretch. Its ends stay, so that it still parts its neighbours. */

@@ -15,6 +15,9 @@ const ASKED_CHARS = 12_000
 const FEW_TESTS = 3
 const FEW_CHARS = 3000
 const MIN_PRINTS = 6
+const TEST_COUNT = /\b(\d+) (?:passed|passing|failed|failing|tests?|examples?|runs?)\b/g
+
+const isVaried = (prints: Line[]): boolean => new Set(prints.map(({ text }) => text)).size > prints.length / 2
 
 function cutConsoleHeadings(lines: Line[]): Line[] {
   const headings = [...lines.keys()].filter((at) => isOpen(lines[at]!) && HEADING.test(lines[at]!.text))
@@ -52,7 +55,18 @@ export const recognisePrints: Recogniser = (lines, { command }) => {
   const asked = ASKS_FOR_PRINTS.test(command) ? [lines.filter((line) => isOpen(line) && !line.inBlock)] : []
   for (const prints of asked) if (sizeOf(prints) <= ASKED_CHARS) prints.forEach(keep)
   for (const prints of [cutConsoleHeadings(lines), bursts(lines)]) {
-    const isVaried = new Set(prints.map(({ text }) => text)).size > prints.length / 2
-    if (isVaried && sizeOf(prints) <= FEW_CHARS) prints.forEach(keep)
+    if (isVaried(prints) && sizeOf(prints) <= FEW_CHARS) prints.forEach(keep)
   }
+}
+
+/** Whoever runs only a test or two is looking at what they print. This comes last, and keeps what nothing else claimed. */
+export const recogniseLonePrints: Recogniser = (lines) => {
+  const prints = lines.filter(isOpen)
+  if (sizeOf(prints) > ASKED_CHARS) return
+  const tests = lines.filter(({ opensBlock, text }) => opensBlock || text.startsWith('--- PASS: ')).length
+  const counts = lines.flatMap(({ text }) =>
+    [...text.slice(0, 200).matchAll(TEST_COUNT)].map(([, count]) => Number(count)),
+  )
+  const most = Math.max(tests, ...counts)
+  if (most > 0 && most <= FEW_TESTS && !lines.some(({ routine }) => routine) && isVaried(prints)) prints.forEach(keep)
 }

@@ -19,6 +19,8 @@ const FEW_MESSAGES = 8
 /** A name that a message gives without quotes, as javac and go do. */
 const IDENTIFIER =
   /(?<![\w/[-])(?:[A-Za-z][a-z\d]+(?:[A-Z_.]\w+)+|[A-Z]\w+(?= cannot| and|$)|int|long|float|double|char|bool(?:ean)?|string)\b(?![/:\]-])/g
+/** Up to this many sections, such as the rounds of a shell loop, each shows its own errors. */
+const MAX_SECTIONS = 30
 const MAX_NOTES = 2
 const MAX_CALLERS = 10
 
@@ -48,9 +50,11 @@ export const recogniseDiagnostics: Recogniser = (lines) => {
 
 /** Findings that differ only in names and numbers are one kind, unless there are so few messages that each is shown. */
 function kindsOf(findings: Finding[]): Finding[][] {
-  const kinds = [
-    ...groupBy(findings, ({ message }) => message.replace(PARTICULARS, '').replace(IDENTIFIER, '')).values(),
-  ]
+  const sectionOf = ({ head, warning }: Finding): number | undefined => (warning ? undefined : head[0]!.head?.number)
+  const bySection = new Set(findings.map(sectionOf)).size <= MAX_SECTIONS
+  const keyOf = (finding: Finding): string =>
+    `${bySection && sectionOf(finding)} ${finding.message.replace(PARTICULARS, '').replace(IDENTIFIER, '')}`
+  const kinds = [...groupBy(findings, keyOf).values()]
   return kinds.flatMap((kind) => (isLog(kind) ? [] : apart(kind)))
 }
 
