@@ -24,7 +24,11 @@ function condensing(runtime: Runtime, command: string): Explanation['condense'] 
   if (exemption) return { applied: false, filters: [], reason: exemption }
   const purpose = purposeOf(command, '')
   if (purpose === 'exact')
-    return { applied: false, filters: [], reason: 'a file that is read stays exact; a log does not' }
+    return {
+      applied: false,
+      filters: [],
+      reason: 'a file that is read stays exact, as does a format for programs; a log does not',
+    }
   const whole = `whole up to ${settings.answerTokens} tokens`
   const cut = `cut to at most about ${settings.noiseTokens} tokens`
   const reasons = {

@@ -35,6 +35,11 @@ describe('the purpose of a command', () => {
       'kubectl exec -n shop web -- cat a.conf',
       'find . -name "*.md" -exec cat {} +',
       'git ls-files | xargs cat',
+      'git status --porcelain',
+      'git diff --numstat | sort -n',
+      'git log --format="%h %s"',
+      'docker ps --format "{{.ID}}"',
+      'eslint --format json src',
       'for f in a.c b.c; do echo "== $f"; cat "$f"; done',
       'cat <<END > a.py\nmake\nEND\ncat < a.py',
       'Get-Content a.cs | Select-Object -First 90',
@@ -47,7 +52,6 @@ describe('the purpose of a command', () => {
       'npm publish --dry-run',
       'pytest --collect-only -q',
       'mvn dependency:tree',
-      'eslint --format json src',
       'terraform plan',
       'curl -s localhost/items | jq .',
       'cat rows.csv',
@@ -120,6 +124,11 @@ describe('an answer past the limit', () => {
     expect(text).toContain(row(2500))
     expect(text).toMatch(/\(3000 rows\)\n.*3001 lines in all; to go on, recall/)
     expect(countTokens(text)).toBeLessThan(8800)
+  })
+
+  it('is left whole in a format for programs', () => {
+    const status = times(9000, (n) => ` M src/${word(n)}.ts`)
+    expect(condensed(status, 'git status --porcelain', 0)).toBe(status)
   })
 
   it('follows the setting, and refuses one that is no size', () => {

@@ -102,7 +102,7 @@ it.each([
   ['Pending: (expected)\n', (n) => `  ${n + 1}) Shop ${word(n)}\n     # Not yet implemented\n`],
   ['', (n) => `  ${n + 2}) Skipped:\nShop#${word(n)}\n`],
 ])('does not take numbered skips for failures (%#)', (title, skip) => {
-  const output = `Failures:\n\n  1) Shop adds\n     expected 5\n\n${title}${times(150, skip)}`
+  const output = `Failures:\n\n  1) Shop adds\n     expected 5\n\n${title}${times(150, skip)}151 tests, 1 failure\n`
   const text = condensed(output, 'make test', 1)
   expect(text).toContain('  1) Shop adds\n     expected 5')
   expect(text.length).toBeLessThan(output.length / 3)

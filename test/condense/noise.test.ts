@@ -111,6 +111,22 @@ it.each(['@shop/core test: (pass) ', '[web] ✓ ', 'web:test: ✓ '])('cuts pass
   expect(countTokens(condensed(output, 'bun run test'))).toBeLessThan(200)
 })
 
+it.each([
+  ['  [+] ', '  [-] adds up', 'Tests Passed: 400, Failed: 1'],
+  ['[info] - ', '[info] - adds up *** FAILED ***', '[info] Tests: succeeded 400, failed 1'],
+])('tells passes with an unknown mark by their count: %s', (mark, failure, totals) => {
+  const line = (n) => (n === 170 ? failure : `${mark}throws an error on ${prose(n)}`)
+  const text = condensed(`${times(401, line)}${totals}\n`, 'make test', 1)
+  expect(text).toContain(failure)
+  expect(countTokens(text)).toBeLessThan(300)
+})
+
+it("keeps the rows that differ in a long diff of pytest's", () => {
+  const row = (n) => (n % 25 === 7 ? `E   - ${word(n)} old\nE   + ${word(n)} new` : `E     ${word(n)} old`)
+  const text = condensed(`____ test_rows ____\nE   AssertionError\n${times(900, row)}1 failed in 1s\n`, 'pytest -vv', 1)
+  for (let n = 7; n < 700; n += 25) expect(text).toContain(row(n))
+})
+
 it("keeps Perl's account of a failure where it lands among later passes", () => {
   const account = "#   Failed test 'rates'\n#          got: '2'\n#     expected: '5'\n"
   const pass = (n) => `ok ${n + 2} - ${word(n)}\n# connecting to ${word(n)}`

@@ -3,6 +3,7 @@
  * so a report that fits is shown unbroken, repeats and all.
  */
 import { estimateTokens } from '../../tokens/estimate.js'
+import { isComparison } from '../alarm.js'
 import { isBlank, type Line, sizeOf } from '../line.js'
 import { gravityOfLine } from '../rank.js'
 
@@ -20,6 +21,7 @@ const RANK = 100
 const opensBlock = (line: Line): boolean => line.opensBlock
 const isSign = (line: Line): boolean => line.failure && !line.routine && gravityOfLine(line) !== 'mention'
 const isFinding = (line: Line): boolean => line.sighting !== undefined && isSign(line)
+const explains = ({ head, inBlock, text }: Line): boolean => (inBlock ? isComparison(text) : !!head && isFinding(head))
 
 /** How far the signs of failure go on from `start`, in the direction of `step`. */
 function reach(lines: Line[], start: number, step: 1 | -1): number {
@@ -27,7 +29,7 @@ function reach(lines: Line[], start: number, step: 1 | -1): number {
   for (let at = start + step, gap = 0; lines[at] && gap <= MAX_GAP_CHARS; at += step) {
     const line = lines[at]!
     gap += (line.text.length + 1) * (line.inBlock ? DETAIL_SHARE : 1)
-    if (isSign(line)) [last, gap] = [at, 0]
+    if (isSign(line) || explains(line)) [last, gap] = [at, 0]
   }
   return last
 }
@@ -42,7 +44,7 @@ function reportsOf(step: Line[]): Line[][] {
   const anchor = named < 0 ? step.length - 1 : named
   const all = step.slice(reach(step, anchor, -1), reach(step, anchor, 1) + 1)
   if (named < 0) return [withoutNoise(all)]
-  const lastSign = all.findLastIndex((line) => namesFailure(line) || (line.inBlock && isSign(line)))
+  const lastSign = all.findLastIndex((line) => namesFailure(line) || explains(line) || (line.inBlock && isSign(line)))
   return [all, all.slice(all.findIndex(namesFailure), lastSign + 1)].map(withoutNoise)
 }
 

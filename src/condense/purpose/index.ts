@@ -10,7 +10,7 @@ import { type Pipeline, pipelinesOf } from './pipelines.js'
 import { filesReadBy, roleOf } from './programs.js'
 
 /**
- * - `exact`: a file that was read, whose bytes an edit will be matched against. It is never cut.
+ * - `exact`: a file that was read, whose bytes an edit will be matched against, or a format for programs. It is never cut.
  * - `answer`: whole up to the limit. Past it, its start and what stands out.
  * - `log`: a log that was read, or noise that the agent filtered. Whole up to the limit, and noise past it.
  * - `unknown`: an answer, unless its content shows it to be noise.
@@ -47,6 +47,7 @@ function purposeOfPipeline(pipeline: Pipeline, output: string): Purpose | undefi
   const files = filesReadBy(pipeline[source] ?? []).map((file) => purposeOfFile(file, output))
   const role = roles[source]
   if (role === 'quiet' || role === undefined) return undefined
+  if (role === 'machine') return 'exact'
   if (picks) return 'answer'
   if (files.length > 0) return files.includes('exact') ? 'exact' : files[0]
   if (role === 'noisy') return filters.length > 0 ? 'log' : 'noise'

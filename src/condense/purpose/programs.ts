@@ -68,8 +68,9 @@ const PRINTS_CODE =
 /** A limit that the caller set, or a script that they wrote into the command. Either shows just what they asked for. */
 const TAILORED =
   / --(?:limit|tail|last|top|max-(?:count|results|items|rows))[= ]\d|^(?:python[\d.]*|node|ruby|perl) (?:-[ceEp] |-$)/
-/** A format that was chosen for a program to read. */
-const MACHINE_FORMAT = / --(?:porcelain|(?:output-|message-)?format[= ](?:json|sarif|xml|csv)|reporter[= ]json)/
+/** A format that was chosen for a program to read: by its name, or as a template. `--format stylish` is not one. */
+const MACHINE_FORMAT =
+  / --(?:porcelain|numstat|pretty=t?format:|(?:pretty|format)[= ].*(?:%|\{\{)|(?:(?:output-|message-)?format|reporter)[= ](?:json|sarif|xml|[ct]sv))/
 
 /** Programs that print a log which something else wrote. */
 const LOG_READER = anyOf(
@@ -89,7 +90,7 @@ const READER = /^(?:cat|bat|batcat|head|tail|nl|less|more|sed|awk|type|get-conte
 const MAX_WORDS = 40
 
 export type Role =
-  'quiet' | 'filter' | 'pass-through' | 'noisy' | 'task' | 'log-reader' | 'lookup' | 'tailored' | 'unknown'
+  'quiet' | 'filter' | 'pass-through' | 'noisy' | 'task' | 'log-reader' | 'machine' | 'lookup' | 'tailored' | 'unknown'
 
 /** `piped` tells `grep` as a filter of another program from `grep` as a search. */
 export function roleOf(stage: Stage, piped: boolean): Role {
@@ -102,7 +103,8 @@ export function roleOf(stage: Stage, piped: boolean): Role {
     if (FILTER.test(text)) return 'filter'
   }
   if (QUIET.test(text)) return 'quiet'
-  if (QUESTION.test(text) || PRINTS_CODE.test(text) || MACHINE_FORMAT.test(text)) return 'lookup'
+  if (MACHINE_FORMAT.test(text)) return 'machine'
+  if (QUESTION.test(text) || PRINTS_CODE.test(text)) return 'lookup'
   if (LOOKUP.test(text) && !NOISY.test(text)) return 'lookup'
   if (LOG_READER.test(text)) return 'log-reader'
   if (TAILORED.test(text)) return 'tailored'

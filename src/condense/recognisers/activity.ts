@@ -18,6 +18,7 @@ const STEPS = [
   // make, CMake, Ninja, configure and the compiler command lines that they echo
   /make\[\d+\]: (?:Entering|Leaving|Nothing) |\[[ \d%/]+\] (?:Building|Compiling|Linking|Built|Generating) /,
   /checking (?!whether to ).*\.\.\. (?:\(cached\) )?yes$|config\.status: creating /,
+  /Running `(?:\S*\/)?rustc /,
   /libtool: (?:compile|link): |(?:\S*[/-])?(?:cc|gcc|g\+\+|c\+\+|clang|clang\+\+) .* -[co] /,
 ]
 const STEP = new RegExp(`^ *(?:${STEPS.map(({ source }) => source).join('|')})`)

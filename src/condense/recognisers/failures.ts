@@ -7,6 +7,7 @@ import { addDigest, cut, isBlank, isOpen, keep, type Line, type Recogniser } fro
 const PLACE = /[\w./\\-]{1,200}\.[a-z]{1,5}:\d+/
 /** From here on, a block holds what the test printed, which the general path folds. */
 const CAPTURED = /^-+ Captured .* -+$/
+const CHANGED_ROW = /^E +[-+] /
 /** Blocks with one and the same message that are shown. The others are named. */
 const SAME_FAILURES = 6
 const MAX_TELLING = 60
@@ -19,13 +20,21 @@ const NAMES_CHARS = 5000
 const isMessage = ({ text }: Line): boolean => isComparison(text) || severityOf(text) === 'error'
 const nameOf = ({ text }: Line): string => text.replace(/^[\s_-]+|[\s_-]+$/g, '')
 
+/** Of a long diff of pytest's, the start and the lines that differ. It puts an `E` before the equal lines too. */
+function withoutSameRows(lines: Line[]): Line[] {
+  if (lines.length <= MAX_TELLING || !lines.some(({ text }) => CHANGED_ROW.test(text))) return lines
+  return lines.filter(({ text }, at) => at < MAX_REPEATED || !text.startsWith('E ') || CHANGED_ROW.test(text))
+}
+
 function show(header: Line, body: Line[], messages: Set<Line>, seen: Set<string>): void {
   keep(header)
   const captured = body.findIndex(({ text }) => CAPTURED.test(text))
   const own = captured < 0 ? body : body.slice(0, captured)
   const fresh = own.filter(({ text }) => !seen.has(text))
   const telling = fresh.filter((line) => messages.has(line) || PLACE.test(line.text))
-  const distinct = [...groupBy(telling, ({ text }) => text).values()].flatMap((same) => same.slice(0, MAX_REPEATED))
+  const distinct = [...groupBy(withoutSameRows(telling), ({ text }) => text).values()].flatMap((same) =>
+    same.slice(0, MAX_REPEATED),
+  )
   for (const line of fresh.length <= FEW_LINES ? fresh : ends(distinct, MAX_TELLING, 5)) keep(line)
   const repeated = own.filter(({ text }) => seen.has(text))
   for (const line of repeated.filter((line) => messages.has(line)).slice(0, MAX_REPEATED)) keep(line)

@@ -15,7 +15,7 @@ const ASKED_CHARS = 12_000
 const FEW_TESTS = 3
 const FEW_CHARS = 3000
 const MIN_PRINTS = 6
-const TEST_COUNT = /\b(\d+) (?:passed|passing|failed|failing|tests?|examples?|runs?)\b/g
+const TEST_COUNT = /\b(\d+) (?:passed|passing|failed|failing|skipped|pending|tests?|examples?|runs?)\b/g
 
 const isVaried = (prints: Line[]): boolean => new Set(prints.map(({ text }) => text)).size > prints.length / 2
 

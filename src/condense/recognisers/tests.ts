@@ -1,6 +1,6 @@
-/** Test runners. A test is cut only on the runner's own mark of a pass, whatever its name says. */
+/** Test runners. A test is cut only on the runner's own mark or count of passes, whatever its name says. */
 import { READ_LIMIT, severityOf } from '../alarm.js'
-import { ends } from '../collections.js'
+import { ends, groupBy } from '../collections.js'
 import { cutRoutine, indentOf, isBlank, isOpen, keep, type Line, type Recogniser } from '../line.js'
 
 const anyOf = (...patterns: RegExp[]): string => patterns.map(({ source }) => source).join('|')
@@ -56,6 +56,9 @@ const TOTALS = new RegExp(
 )
 /** A summary may carry the mark of a pass too: `✔ 90 tests passed`, `2 FAILED, 88 PASSED`. */
 const COUNT = /(?:^|[,:✓✔√] ) ?\d+ (?:tests? )?(?:passed|failed|completed|PASSED|FAILED)/
+const PASS_COUNT = /\b(?:passed|succeeded):? (\d+)|\b(\d+) (?:tests? )?(?:passed|passing|succeeded|ok)\b/i
+/** A symbol or a short word, perhaps behind a logger's level. */
+const ANY_MARK = /^(?:\[info\] +)?\S{1,6} /
 const TAP_DETAIL = /^\s+(?:---|\.\.\.|duration_ms: [\d.]+|type: '\w+'|1\.\.\d+)$/
 /** Perl indents the comments that explain a failure. They go to stderr, so they may land among later passes. */
 const TAP_TITLE = /^# (?! |Looks like )/
@@ -70,9 +73,9 @@ const SLOW_MS = 1000
 
 export const recognisePasses: Recogniser = (all) => {
   const lines = all.filter(isReadable)
-  const passes = withoutBuildSteps(
-    lines.filter((line) => !line.inBlock && isPassText(line.text) && !COUNT.test(line.text)),
-  )
+  const results = lines.filter((line) => !line.inBlock && !COUNT.test(line.text))
+  const marked = withoutBuildSteps(results.filter(({ text }) => isPassText(text)))
+  const passes = marked.length < MIN_PASSES ? passesByCount(results, lines) : marked
   if (passes.length < MIN_PASSES) return
   keep(passes[0]!)
   slowest(passes).forEach(keep)
@@ -102,6 +105,18 @@ export function isPassText(text: string): boolean {
   if (PASS_START.test(text) || PASS_END.test(text.slice(-END_CHARS))) return true
   if (text.endsWith('%]')) return PADDED_PASS.test(text)
   return HAS_PASS_WORD.test(text) && ANY_PASS.test(text) && !FAIL_WORD.test(text)
+}
+
+/** The passes of a runner whose mark is unknown: exactly as many lines start with one mark as its totals say passed. */
+function passesByCount(results: Line[], lines: Line[]): Line[] {
+  const totals = lines.slice(-MAX_TOTALS).flatMap(({ text }) => PASS_COUNT.exec(text)?.slice(1).join('') ?? [])
+  const count = Number(totals.at(-1))
+  if (!(count >= MIN_TITLES)) return []
+  const byMark = groupBy(
+    results.filter(({ text }) => !FAIL_WORD.test(text)),
+    ({ text }) => ANY_MARK.exec(text.trimStart())?.[0],
+  )
+  return [...byMark].find(([mark, same]) => mark && same.length === count)?.[1] ?? []
 }
 
 /** `✓ built in 2s` after a test run: a few ticks at the margin, where the tests' own are indented. */
