@@ -103,9 +103,10 @@ it.each([
   ['', (n) => `  ${n + 2}) Skipped:\nShop#${word(n)}\n`],
 ])('does not take numbered skips for failures (%#)', (title, skip) => {
   const output = `Failures:\n\n  1) Shop adds\n     expected 5\n\n${title}${times(150, skip)}151 tests, 1 failure\n`
-  const text = condensed(output, 'make test', 1)
-  expect(text).toContain('  1) Shop adds\n     expected 5')
-  expect(text.length).toBeLessThan(output.length / 3)
+  const headers = []
+  const revise = (lines) => headers.push(...lines.filter((line) => line.opensBlock).map((line) => line.text))
+  condense({ command: 'make test', exitCode: 1, output }, { revise })
+  expect(headers).toEqual(['  1) Shop adds'])
 })
 
 it("shows the compiler's error in each round of a loop under that round's title", () => {

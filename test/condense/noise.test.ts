@@ -124,7 +124,13 @@ it.each([
 it("keeps the rows that differ in a long diff of pytest's", () => {
   const row = (n) => (n % 25 === 7 ? `E   - ${word(n)} old\nE   + ${word(n)} new` : `E     ${word(n)} old`)
   const text = condensed(`____ test_rows ____\nE   AssertionError\n${times(900, row)}1 failed in 1s\n`, 'pytest -vv', 1)
-  for (let n = 7; n < 700; n += 25) expect(text).toContain(row(n))
+  for (let n = 7; n < 900; n += 25) expect(text).toContain(row(n))
+})
+
+it('cuts command lines whatever their options say', () => {
+  const step = (n) => `     Running \`rustc --crate-name ${word(n)} src/lib.rs --cap-lints warn\``
+  const text = condensed(`${times(200, step)}error: linker not found\n`, 'cargo build -v', 101)
+  expect(countTokens(text)).toBeLessThan(300)
 })
 
 it("keeps Perl's account of a failure where it lands among later passes", () => {

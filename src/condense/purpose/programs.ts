@@ -58,6 +58,7 @@ const NOT_A_TASK = /^-|^\d+$|=/
 const QUESTION = anyOf(
   String.raw`.* --(?:dry-?run|just-print|simulate|assume-no|help\S*|version|list\S*|collect-only|co|fixtures|markers)(?:=\S*)?`,
   String.raw`.* (?:--(?:show-?config|print-config|explain|diff)(?:=\S*)?|dependency:(?:tree|list)|help:\S+)`,
+  '.* --(?:(?:output|message)-format|reporter)[= ](?:json|sarif|xml|csv)',
   String.raw`g?make (?:.* )?-[a-z]*[np]|ninja (?:.* )?-[nt]|(?:git (?:push|fetch)|ctest) (?:.* )?-n|apt\S* (?:.* )?-s|tox -[al]`,
   String.raw`gradlew? .*(?:dependencies|tasks)|go test .*-(?:bench|list)\S*|ansible-playbook .*--check|cmake -L\w*`,
   'ruff (?:rule|config|linter)|vitest list|meson introspect',
@@ -70,7 +71,7 @@ const TAILORED =
   / --(?:limit|tail|last|top|max-(?:count|results|items|rows))[= ]\d|^(?:python[\d.]*|node|ruby|perl) (?:-[ceEp] |-$)/
 /** A format that was chosen for a program to read: by its name, or as a template. `--format stylish` is not one. */
 const MACHINE_FORMAT =
-  / --(?:porcelain|numstat|pretty=t?format:|(?:pretty|format)[= ].*(?:%|\{\{)|(?:(?:output-|message-)?format|reporter)[= ](?:json|sarif|xml|[ct]sv))/
+  / --(?:porcelain|numstat|pretty=t?format:|(?:pretty|format)[= ].*(?:%|\{\{)|format[= ](?:json|sarif|xml|[ct]sv))/
 
 /** Programs that print a log which something else wrote. */
 const LOG_READER = anyOf(

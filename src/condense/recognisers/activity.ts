@@ -15,18 +15,19 @@ const STEPS = [
   // webpack, Terraform and OpenTofu
   /(?:\S+ ){1,2}[\d.]+ (?:bytes|[KM]iB) \[built\](?: \[code generated\])?$|modules by path |\+ \d+ modules?$/,
   /\S+: (?:Refreshing state\.\.\.|Reading\.\.\.|Read complete after )/,
-  // make, CMake, Ninja, configure and the compiler command lines that they echo
+  // make, CMake, Ninja and configure
   /make\[\d+\]: (?:Entering|Leaving|Nothing) |\[[ \d%/]+\] (?:Building|Compiling|Linking|Built|Generating) /,
   /checking (?!whether to ).*\.\.\. (?:\(cached\) )?yes$|config\.status: creating /,
-  /Running `(?:\S*\/)?rustc /,
-  /libtool: (?:compile|link): |(?:\S*[/-])?(?:cc|gcc|g\+\+|c\+\+|clang|clang\+\+) .* -[co] /,
 ]
 const STEP = new RegExp(`^ *(?:${STEPS.map(({ source }) => source).join('|')})`)
+/** A compiler's command line, as a build echoes it. Its options are full of words such as `error` and `warn`. */
+const COMMAND_LINE =
+  /^ *(?:libtool: (?:compile|link): (?!warning|error)|Running `(?:\S*\/)?rustc |(?:\S*[/-])?(?:cc|gcc|g\+\+|c\+\+|clang|clang\+\+) (?!.*: ).* -[co] )/
 
 const MIN_STEPS = 12
 
 export function isActivity(text: string): boolean {
-  return STEP.test(text) && severityOf(text) === 'none'
+  return COMMAND_LINE.test(text) || (STEP.test(text) && severityOf(text) === 'none')
 }
 
 export const recogniseActivity: Recogniser = (lines) => {

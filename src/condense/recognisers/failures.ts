@@ -10,7 +10,7 @@ const CAPTURED = /^-+ Captured .* -+$/
 const CHANGED_ROW = /^E +[-+] /
 /** Blocks with one and the same message that are shown. The others are named. */
 const SAME_FAILURES = 6
-const MAX_TELLING = 60
+const MAX_TELLING = 150
 /** Lines of a comparison or a message that are shown although an earlier block had them too. */
 const MAX_REPEATED = 12
 /** Up to this many new lines in a block are all shown. */
