@@ -39,7 +39,7 @@ describe.each(PROFILES)('shell output in %s', (profile) => {
         bash('sh both.sh'),
         bash('echo small; exit 2'),
         bash('cat small.log; kill -TERM $$'),
-        { tool: 'bash', args: { command: 'cat small.log; sleep 9', description: 'Wait', timeoutMs: 700 } },
+        { tool: 'bash', args: { command: 'cat big.log; sleep 9', description: 'Wait', timeoutMs: 1500 } },
         { tool: 'read', args: { file_path: 'small.log' } },
       ],
     })
@@ -51,8 +51,10 @@ describe.each(PROFILES)('shell output in %s', (profile) => {
     expect(stored(dsh, both)).toBe(`${SMALL_LOG}[stderr]\n${LOG}`)
     expect(both).toContain('\n[stderr]\n')
     expect(small).toBe('small\n[exit code: 2]')
-    expect(killed).toMatch(/recall [0-9a-f]{16}\n\[killed by signal: SIGTERM\]$/)
-    expect(timedOut).toMatch(/recall [0-9a-f]{16}\n\[timed out after 700ms\]/)
+    // Bubblewrap turns the signal into an exit code.
+    expect(killed).toMatch(/recall [0-9a-f]{16}\n\[(killed by signal: SIGTERM|exit code: 143)\]$/)
+    expect(timedOut).toMatch(/recall [0-9a-f]{16}\n\[(timed out|still running) after 1500ms/)
+    expect(stored(dsh, timedOut) === LOG).toBe(true)
     expect(read).not.toContain('[winnow]')
     expect(first.stderr).not.toContain('winnow:')
     expect(stored(dsh, log) === LOG).toBe(true)
@@ -93,6 +95,8 @@ describe.each(PROFILES)('other results in %s', (profile) => {
     const job = 'cat early.log; touch half; until [ -e go ]; do sleep 0.05; done; cat late.log; exit 4'
     const path = (name) => ({ path: join(dsh.cwd, name) })
     const { results } = await play(dsh, {
+      // Bubblewrap would hide this test's Winnow home, which lies in the folder for temporary files.
+      env: { DSH_PERMISSION_MODE: 'danger-full-access' },
       patch: [mcpServer('logs', [fileURLToPath(new URL('../../support/log-server.mjs', import.meta.url))])],
       steps: [
         { tool: 'bash', args: { command: job, description: 'Start', run_in_background: true } },

@@ -7,7 +7,7 @@ import { callOf } from '../../../conversation/calls.js'
 import type { HistoryItem } from '../../../conversation/types.js'
 import { spillCapBytes, textOf, toolResultsOf } from '../compat.js'
 import type { DshHost } from '../host.js'
-import { createJobReader, isShellJob } from './jobs.js'
+import { createJobReader, jobReadIn } from './jobs.js'
 import { type Reading, readShellResult } from './shell.js'
 
 export const needs = ['tools']
@@ -51,16 +51,18 @@ export function mount({ ctx, runtime, ownTools }: DshHost): void {
   const readJob = createJobReader()
 
   async function revised(
-    { agent, name, arguments: args, parent, signal }: ToolExecution,
+    exec: ToolExecution,
     result: ToolExecutionResult,
     content: ContentBlock[],
   ): Promise<string | undefined> {
+    const { agent, name, arguments: args, parent, signal } = exec
     if (!agent || content.filter((block) => block.type === 'text').length !== 1) return undefined
     const text = textOf(content)
     const call = callOf(name, args)
     let reading: Reading = { output: text, notices: '', exitCode: result.isError ? 1 : undefined }
-    if (name === 'job_output' && isShellJob(result.value)) {
-      reading = await readJob(agent, text, result.value)
+    const jobRead = jobReadIn(ctx, exec, result.value)
+    if (jobRead) {
+      reading = await readJob(agent, text, jobRead)
       call.kind = 'shell'
     } else if (call.kind === 'shell') {
       if (result.isError) return undefined // The command did not run.

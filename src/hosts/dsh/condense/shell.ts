@@ -21,7 +21,8 @@ interface Foreground {
   stderr: Stream
 }
 
-const NOTICE = /^\[(?:sandbox: |timed out |killed by signal: |exit code: |shell (?:exited|killed)|status: ).*\]$/
+const NOTICE =
+  /^\[(?:sandbox: |timed out |killed by signal: |exit code: |shell (?:exited|killed)|status: |still running after ).*\]$|^The command keeps running in the background\./
 const CUT_NOTICE = /^\[(?:output truncated|some output was dropped from memory)|<response clipped>/m
 
 /** Reads a result from its text alone: all there is of a persistent shell's, or of one that another plugin changed. */
