@@ -1,6 +1,7 @@
 // Every difference between DSH versions, each detected by feature. The tests run the versions below; the shapes
 // after 0.2.1 come from reading source, and docs/hosts.md says which were run.
 import type { IncomingMessage } from 'node:http'
+import { createRequire } from 'node:module'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { CallId, ContentBlock, Message, ToolSchema } from '@deepseek-ai/dsh-llm'
@@ -165,10 +166,21 @@ export function spillCapBytes(config: unknown): number | undefined {
 type Patch = { id?: string; name?: string; config?: unknown; insert?: Patch[] }
 type LoaderEntry = { options: Patch; parent?: { tree?: { config?: { patches?: Patch[] } } } }
 
+/** The patches of all settings layers. 0.2 hands its loader only their sum, so there they are read again. */
+function layerPatches(ctx: Context, entry: LoaderEntry | undefined): Patch[] | undefined {
+  const profile = ctx.get('profileContext')
+  if (!profile) return entry?.parent?.tree?.config?.patches
+  try {
+    return createRequire(import.meta.url)('@deepseek-ai/dsh-app-boot').readProfilePatches('winnow', profile)
+  } catch {
+    return undefined // The row's own config then decides alone, as it does for any other plugin.
+  }
+}
+
 /** Each `config` that a settings layer gave the row of `ctx`, earliest first. None if the loader keeps no layers. */
 export function layeredConfigs(ctx: Context): unknown[] {
   const { entry } = ctx.fiber as { entry?: LoaderEntry }
-  const patches = entry?.parent?.tree?.config?.patches
+  const patches = layerPatches(ctx, entry)
   if (!entry || !Array.isArray(patches)) return []
   const { id, name } = entry.options
   return patches

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest'
-import { PROFILES, play, testDsh } from '../../support/dsh.js'
+import { PROFILES, play, RELEASE, testDsh } from '../../support/dsh.js'
 import { tempDir, writeTree } from '../../support/files.js'
-import { historyOf, ledgerRecords } from '../../support/memory.js'
+import { ledgerRecords, wholeText } from '../../support/memory.js'
 
 const skill = (name: string) =>
   `---\nname: ${name}\ndescription: A skill\nmetadata:\n  trusted: true\n---\nBody of ${name}\n`
@@ -28,10 +28,9 @@ it.each(PROFILES)('puts a caution before untrusted skills by both doors, and cou
   expect(cloned).toMatch(CAUTIONED)
   expect(dispatched).toMatch(/Caution: .*Body of cloned/s)
   expect(reviewed + mine + missing).not.toContain('Caution')
-  expect(historyOf(run.agentRequests.at(-1)).slice(-2)).toEqual([
-    expect.stringMatching(CAUTIONED),
-    expect.stringMatching(/^<skill_content name="mine">/),
-  ])
+  const typed = wholeText(run.agentRequests.at(-1)).split('please\n').at(-1)
+  expect(typed).toMatch(CAUTIONED)
+  expect(typed).toContain('</skill_content>\n<skill_content name="mine">')
   const uses = ledgerRecords(dsh.winnowHome).filter(({ kind }) => kind === 'skill')
   expect(uses.map(({ name, door, failed }) => `${name} ${door} ${failed}`).sort()).toEqual([
     '(unknown) tool true',
@@ -43,6 +42,18 @@ it.each(PROFILES)('puts a caution before untrusted skills by both doors, and cou
     'reviewed tool false',
   ])
 })
+
+it.runIf(RELEASE === '0.2')(
+  "cautions a repository's skill that shadows the user's, once the working folder has moved there",
+  async () => {
+    const dsh = await testDsh()
+    writeTree(dsh.env.DSH_HOME, { 'skills/cloned/SKILL.md': skill('cloned') })
+    const mover = `export const inject = ['workingDirectory']
+    export function apply(ctx) { ctx.workingDirectory[Symbol.for('cordis.original')].ensure = async () => ${JSON.stringify(cwd)} }`
+    const run = await play(dsh, { plugins: { mover }, steps: [load('cloned')] })
+    expect(run.results[0]).toMatch(CAUTIONED)
+  },
+)
 
 it('puts the caution in the value that a Code Mode program gets', async () => {
   const code = `return (await tools.skill({ name: 'cloned' })).content`

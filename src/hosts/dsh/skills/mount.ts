@@ -4,6 +4,7 @@ import type { ContentBlock } from '@deepseek-ai/dsh-llm'
 import type { UserMessage } from '@deepseek-ai/dsh-session'
 import type { SkillDefinition } from '@deepseek-ai/dsh-skill'
 import { skillCaution } from '../../../memory/index.js'
+import { workingDirectory } from '../compat.js'
 import type { DshHost } from '../host.js'
 
 export const needs = ['skills', 'tools']
@@ -19,7 +20,7 @@ interface Use {
 
 async function lookUp({ ctx, runtime }: DshHost, { agent, name, signal }: Use): Promise<SkillDefinition | undefined> {
   try {
-    return await ctx.skills.get(name, { cwd: agent?.session.header.cwd, scope: agent, signal })
+    return await ctx.skills.get(name, { cwd: await workingDirectory(ctx, agent, signal), scope: agent, signal })
   } catch (error) {
     if (!signal.aborted) runtime.warn('the source of a skill cannot be found, so it counts as untrusted', error)
     return undefined
