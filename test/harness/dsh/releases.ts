@@ -2,6 +2,7 @@
 import { spawnSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs'
+import { homedir } from 'node:os'
 import { delimiter, join } from 'node:path'
 import { CACHE, ROOT } from '../../../scripts/paths.js'
 import { ensureFixture } from '../fixtures.js'
@@ -29,8 +30,10 @@ export interface Program {
 
 const PYTHON = process.platform === 'win32' ? 'python' : 'python3'
 const REQUIREMENTS = join(ROOT, 'test/fixtures/dsh-wheel/requirements.txt')
+/** Code Mode starts the executable again inside bubblewrap, which hides `/tmp`. */
+const WHEEL_CACHE = CACHE.startsWith('/tmp/') ? join(homedir(), '.cache/winnow-tests') : CACHE
 const WHEEL = join(
-  CACHE,
+  WHEEL_CACHE,
   `dsh-wheel-${createHash('sha256').update(readFileSync(REQUIREMENTS)).digest('hex').slice(0, 12)}`,
 )
 

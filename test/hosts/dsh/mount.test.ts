@@ -8,7 +8,7 @@ import { tempDir } from '../../support/files.js'
 
 const cwd = tempDir({ 'a.txt': 'needle\n' })
 const GREP = { tool: 'grep', args: { pattern: 'needle' } }
-const LONG = bash('for n in $(seq 2000); do echo compiled; done')
+const long = (lines) => bash(`for n in $(seq ${lines}); do echo compiled; done`)
 const FOUND = 'Found 1 match\n\na.txt\nLine 1: needle'
 const warnings = ({ stderr }) => stderr.match(/^winnow: .*/gm) ?? []
 
@@ -21,7 +21,7 @@ it('loses one feature, with one warning, to a missing package or a name that is 
     writeFileSync(file, source.replaceAll('@deepseek-ai/dsh-tool-fs-search', '@deepseek-ai/dsh-gone'))
   }
   const played = await play(dsh, {
-    steps: [GREP, LONG],
+    steps: [GREP, long(2000)],
     plugins: {
       rival: `export const inject = ['tools']
         export const apply = (ctx) => void ctx.tools.register({
@@ -56,10 +56,9 @@ it('can be reloaded in mid-conversation without moving the prefix or leaving thr
         return { kind: 'success', text: String(process.report.getReport().workers.length) }
       },
     })`
-  const turn = [GREP, LONG, { text: 'ok' }]
   const played = await play(await testDsh({ cwd }), {
     turns: ['one', '/reload', 'two', '/reload', 'three'],
-    steps: [...turn, ...turn, ...turn],
+    steps: [2000, 2001, 2002].flatMap((lines) => [GREP, long(lines), { text: 'ok' }]),
     plugins: { reloader },
   })
   expect(played.results.filter((_, index) => index % 2 === 0)).toEqual([FOUND, FOUND, FOUND])
