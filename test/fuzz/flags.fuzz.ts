@@ -27,6 +27,8 @@ const UNSETTLED = [
   [/^-U/, /^-m/, /^-[ACvor]|^--(replace|vim|col|count)|^-c/],
   [/^-U/, /^-v/, /^-[ABC]/, /^-[or]|^--(replace|col|vim)/],
   [/^-U/, /^-v/, /^\\A/],
+  // An empty match after the last line feed is not shown, but its context is.
+  [/^-U/, /^-[BC]/, /^(b\*|\^\$|\.\*)$/],
   [/^-U/, /^-M/, /^--vim/],
   [/^-m/, /^-[AC]/, /^-[cv]|^--count/],
 ]
