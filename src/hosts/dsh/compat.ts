@@ -157,6 +157,13 @@ export function inheritedEvents(session: Session): number {
   return (session as LaterSession).inheritedEventCount ?? session.header.seedLength ?? 0
 }
 
+/** What a compaction policy keeps free in the window. In 0.1 that is nothing: it goes by a share of the window alone. */
+export function reservedTokens(session: Session, policy: object): { reply: number; headroom: number } {
+  const { headroomTokens: headroom } = policy as { headroomTokens?: number }
+  if (headroom === undefined) return { reply: 0, headroom: 0 }
+  return { reply: session.requestHeader()?.config.maxTokens ?? 0, headroom }
+}
+
 /** The cap in a spill policy's config. From 0.1.7 it counts tokens: 12,500 where it was 50,000 bytes. */
 export function spillCapBytes(config: unknown): number | undefined {
   const { maxInlineBytes, maxInlineTokens } = Object(config)

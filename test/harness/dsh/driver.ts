@@ -51,6 +51,13 @@ async function firstStart(ctx: Context, { resume, forkOf }: DriverConfig): Promi
   return { parent: { id: SessionId(forkOf), events } }
 }
 
+/** 0.2 keeps 65,536 tokens of any window free, so never compacts a small one. No patch reaches a preset's engine. */
+function dropHeadroom(ctx: Context, agent: Agent): void {
+  const service = ctx.get('agentPresets')?.serviceFor(agent, 'compaction') ?? ctx.get('compaction')
+  const engine = service?.[Symbol.for('cordis.original')] ?? service
+  if (engine?.config?.headroomTokens) engine.config = { ...engine.config, headroomTokens: 0 }
+}
+
 async function open(ctx: Context, config: DriverConfig, from: Start): Promise<Agent> {
   const { provider, model } = ctx.get('agentDefaultModel').currentSelection()
   const options = {
@@ -67,6 +74,7 @@ async function open(ctx: Context, config: DriverConfig, from: Start): Promise<Ag
   const { agent } = from.resume
     ? await ctx.agents.resume({ ...options, resumeSessionId: SessionId(from.resume) })
     : await ctx.agents.create({ ...options, sessionId: SessionId(`session-${randomUUID()}`), ...origin, seed })
+  dropHeadroom(ctx, agent)
   return agent
 }
 

@@ -37,7 +37,11 @@ export interface Played extends DriverReport {
 
 /** The patch row that gives the model a small context window, to force compaction. */
 export function contextWindow(tokens: number): object {
-  const models = ['deepseek-v4-flash', 'deepseek-flash'].map((id) => ({ id, contextWindow: tokens }))
+  // The default models of 0.1 and 0.2. The latter takes the longest reply off the window.
+  const models = [
+    { id: 'deepseek-v4-flash', contextWindow: tokens },
+    { id: 'deepseek-flash', contextWindow: tokens, maxTokens: 1000 },
+  ]
   return { id: 'llm-deepseek', config: { models } }
 }
 

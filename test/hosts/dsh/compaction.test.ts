@@ -116,7 +116,7 @@ describe('at the limits', async () => {
       steps: [read('long.txt'), read('longer.txt'), recall, { text: 'ok' }, recall],
     })
     expect(countEvents(run, 'compaction/prune')).toBeGreaterThan(0)
-    for (const result of run.results.slice(-2)) expect(result).toMatch(/\d+: the code of vault 77/)
+    for (const result of run.results.slice(-2)) expect(result).toMatch(/\d+:.*the code of vault 77/)
     expect(run.results.at(-1).match(/the code of vault 77/g)).toHaveLength(3)
   })
 

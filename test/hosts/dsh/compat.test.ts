@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest'
+import { roomIn } from '../../../src/hosts/dsh/compaction/engine.js'
 import * as compat from '../../../src/hosts/dsh/compat.js'
 
 const text = (value) => [{ type: 'text', text: value }]
@@ -68,4 +69,15 @@ it('reads the spill cap and the length of a fork in either form', () => {
   expect(
     [{ header: { seedLength: 3 } }, { header: {}, inheritedEventCount: 3 }, { header: {} }].map(compat.inheritedEvents),
   ).toEqual([3, 3, 0])
+})
+
+it('keeps no first message that would by itself hold a conversation over the threshold of 0.2', () => {
+  const session = {
+    requestContext: () => ({ contextWindow: 128_000 }),
+    requestHeader: () => ({ system: '', config: { maxTokens: 32_000 } }),
+  }
+  const config = { modelPolicies: [], thresholdRatio: 0.8, retainRatio: 0.16 }
+  const spare = 128_000 - 32_000 - 65_536 - 0.16 * 96_000
+  expect(roomIn(session, { config })).toBeGreaterThan(spare)
+  expect(roomIn(session, { config: { ...config, headroomTokens: 65_536 } })).toBeLessThan(spare)
 })

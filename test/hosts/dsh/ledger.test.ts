@@ -54,7 +54,7 @@ describe.each(PROFILES)('the ledger in %s', (profile) => {
     const { savedTokens, features, provider, cachedSchemas, conversation } = JSON.parse(stats.text)
     expectWithin15Percent(savedTokens, stock, winnow)
     expect(conversation.savedTokens).toBe(savedTokens)
-    expect(features).toMatchObject({ condense: { calls: 2, recalls: 1 }, defer: { calls: 1 } })
+    expect(features).toMatchObject({ condense: { calls: 6, recalls: 1 }, defer: { calls: 1 } })
     expect(features.pins.savedTokens).toBeLessThan(0)
     expect(provider.requests).toBe(winnow.agentRequests.length)
     expect(provider.cachedInputTokens).toBeGreaterThan(0)

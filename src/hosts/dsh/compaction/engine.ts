@@ -6,7 +6,7 @@ import type { ContentBlock, Message } from '@deepseek-ai/dsh-llm'
 import type { Session } from '@deepseek-ai/dsh-session'
 import { roomToKeep } from '../../../memory/index.js'
 import { estimateTokens } from '../../../tokens/estimate.js'
-import { lastRequest } from '../compat.js'
+import { lastRequest, reservedTokens } from '../compat.js'
 
 export interface Summary {
   summary: ContentBlock[]
@@ -53,10 +53,11 @@ export function roomIn(session: Session, { config }: Engine): number {
   if (!window) return Number.POSITIVE_INFINITY
   const policy = config.modelPolicies.find((other) => other.provider === provider && other.model === model)
   const retention = (policy?.retainTokens ?? policy?.retainRatio) === undefined ? config : policy
+  const { reply, headroom } = reservedTokens(session, { ...config, ...policy })
   return roomToKeep({
     window,
-    threshold: window * (policy?.thresholdRatio ?? config.thresholdRatio),
+    threshold: Math.min(window * (policy?.thresholdRatio ?? config.thresholdRatio), window - reply - headroom),
     prefix: estimateTokens(JSON.stringify(lastRequest(session) ?? '')),
-    tail: retention?.retainTokens ?? window * (retention?.retainRatio ?? 0),
+    tail: retention?.retainTokens ?? (window - reply) * (retention?.retainRatio ?? 0),
   })
 }
