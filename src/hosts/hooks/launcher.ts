@@ -48,3 +48,12 @@ export function recallCommand({ trustPath = false } = {}): string {
   const hasHome = process.env.WINNOW_HOME && process.platform !== 'win32'
   return `${hasHome ? `WINNOW_HOME=${quote(winnowHome())} ` : ''}${program} recall`
 }
+
+/** The same for PowerShell, which reads neither `NAME=value` in front of a command nor a quoted first word. */
+export function powerShellRecallCommand(): string {
+  if (process.platform === 'win32') return recallCommand({ trustPath: true })
+  // It takes typographic quotes for quotes too.
+  const literal = (text: string): string => `'${text.replace(/['\u2018-\u201b]/g, '$&$&')}'`
+  const home = process.env.WINNOW_HOME ? `$env:WINNOW_HOME=${literal(winnowHome())}; ` : ''
+  return `${home}& ${literal(nodeProgram())} ${literal(ownScript())} recall`
+}

@@ -47,6 +47,11 @@ describe('winnow hook claude', () => {
     expect((await claudeOutput(gone)).stdout).toContain('had already cut')
   })
 
+  test.skipIf(ON_WINDOWS)("after PowerShell, the last line is in PowerShell's syntax", async () => {
+    const { stdout } = await claudeOutput({ ...claudeEvent({ stdout: LOG }), tool_name: 'PowerShell' })
+    expect(commandIn(stdout)).toMatch(/^\$env:WINNOW_HOME='.*it''s a home'; & '[^']+' '.+winnow\.js' recall \w{16}$/)
+  })
+
   test('condenses PowerShell and MCP results, each in its own shape', async () => {
     const powershell = { ...claudeEvent({ stdout: LOG }), tool_name: 'PowerShell' }
     expect((await claudeOutput(powershell)).stdout).toContain(LOG_ERROR)

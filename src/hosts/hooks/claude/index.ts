@@ -5,6 +5,7 @@ import { callOf } from '../../../conversation/calls.js'
 import type { CallResult, Revision } from '../../../conversation/types.js'
 import { onlyText, withText } from '../../content.js'
 import { asText, type Client, type HookEvent, startOf } from '../client.js'
+import { powerShellRecallCommand } from '../launcher.js'
 import { contextOf } from './context.js'
 import { markBackground, recallCommandIn, setUpShell } from './shell.js'
 
@@ -92,7 +93,8 @@ const READERS: [tool: RegExp, read: (response: unknown) => Reading | undefined][
 
 export const claude: Client<HookEvent> = (event) => {
   const { hook_event_name: hookEventName, session_id: conversation, tool_name: tool = '' } = event
-  const recallCommand = (): string => recallCommandIn(tool === 'PowerShell' ? undefined : conversation)
+  const recallCommand = (): string =>
+    tool === 'PowerShell' ? powerShellRecallCommand() : recallCommandIn(conversation)
   const start = startOf(event, () => ({ recallCommand: recallCommand() }))
   if (start) return { ...start, setUp: setUpShell }
   const read = hookEventName === 'PostToolUse' ? READERS.find(([name]) => name.test(tool))?.[1] : undefined

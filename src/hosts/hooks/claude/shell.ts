@@ -46,7 +46,7 @@ function isSetUp(session: string): boolean {
   }
 }
 
-/** The recall command for the Bash tool of this session, or without one, for any shell. */
+/** The recall command for the Bash tool of this session. */
 export function recallCommandIn(session: string | undefined): string {
   return session && isSetUp(session) ? 'winnow recall' : recallCommand({ trustPath: true })
 }
