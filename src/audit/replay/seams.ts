@@ -99,10 +99,8 @@ export const SEAMS = {
     findsInTranscript: ({ tool }) => tool !== 'exec',
     show(result, { remembering }) {
       if (!isDirectShell(result) || !isLarge(result)) return undefined
-      // An answer that Codex shows whole is not cut to fit a hook's smaller limit.
-      const cut = HOST_CUT.test(result.text)
       const deliver = ({ text }: Revision): boolean => Buffer.byteLength(text) <= CODEX_MAX_BYTES
-      return remembering({ cut, maxBytes: cut ? CODEX_MAX_BYTES : undefined, deliver })
+      return remembering({ cut: HOST_CUT.test(result.text), deliver })
     },
   },
   gemini: {

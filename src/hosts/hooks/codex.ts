@@ -66,12 +66,8 @@ export const codex: Client<HookEvent> = (event) => {
   const output = CUT.test(shown) && recorded.length > shown.length ? recorded : shown
   const status =
     exitCode === undefined ? `${PREFIX} Codex did not report the exit code` : `Process exited with code ${exitCode}`
-  // An answer that Codex would show whole is not cut to fit a hook's smaller limit. It is left to Codex.
-  const sizes = {
-    shown: output === shown ? undefined : shown,
-    cut: CUT.test(output),
-    maxBytes: CUT.test(shown) ? MAX_BYTES : undefined,
-  }
+  const sizes = { shown: output === shown ? undefined : shown, cut: CUT.test(output) }
+  // An answer is not cut to fit a hook's limit, because Codex by itself shows four times as much.
   const deliver = ({ text }: Revision): boolean => Buffer.byteLength(text) <= MAX_BYTES
   return {
     conversation: event.session_id,

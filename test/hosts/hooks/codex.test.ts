@@ -56,12 +56,14 @@ test('a call that a script made is neither answered nor counted', async () => {
   expect(await statsOf(env)).toMatchObject({ calls: 0, savedTokens: 0 })
 })
 
-test('an answer that Codex shows whole is not cut to fit a hook', async () => {
+test('an answer is not cut to fit a hook, even one that Codex has cut', async () => {
   const hits = Array.from(
     { length: 300 },
     (_, n) => `src/f${n}.ts:${n}:  const value${n} = lookUp(${n * 7919}, options)\n`,
   )
   expect(await hook('codex', shellEvent(hits.join(''), 'rg -n lookUp'))).toBeUndefined()
+  const cut = `${hits.join('')}…9000 tokens truncated…${hits.join('')}`
+  expect(await hook('codex', shellEvent(cut, 'rg -n lookUp'))).toBeUndefined()
 })
 
 describe('what counts as seen', () => {
