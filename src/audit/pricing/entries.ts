@@ -1,12 +1,15 @@
 // A thread without its text, which is all that is kept of it until its file ends.
 import { fileOf } from '../../conversation/calls.js'
-import { estimateTokens } from '../../tokens/estimate.js'
+import { estimateByLines, estimateTokens } from '../../tokens/estimate.js'
 import { argumentText, type Category, categoryOf, kindOf } from '../kinds.js'
 import type { Request, Result, Step } from '../transcript.js'
 import type { Piece } from './context.js'
 
 const LISTED_TOKENS = 100
 const TARGET_CHARS = 200
+/** Of a longer text only some lines are priced, since the provider's count corrects the estimate. */
+const SAMPLED_CHARS = 2000
+const SAMPLE_STEP = 5
 
 export interface SizedTool {
   name: string
@@ -17,7 +20,8 @@ export interface SizedTool {
 export type Entry = Request | Piece | { type: 'compaction' } | { type: 'tools'; tools: SizedTool[] }
 
 function pieceOf(category: Category, text: string, written: boolean): Piece {
-  return { type: 'piece', category, tokens: estimateTokens(text), written, cost: 0, call: undefined }
+  const tokens = estimateByLines(text, text.length > SAMPLED_CHARS ? SAMPLE_STEP : 1)
+  return { type: 'piece', category, tokens, written, cost: 0, call: undefined }
 }
 
 export class ThreadEntries {

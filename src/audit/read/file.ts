@@ -1,5 +1,4 @@
 // Tells a file's format from its content, and reads it.
-import { open } from 'node:fs/promises'
 import { counted, errorMessage } from '../../base/text.js'
 import { claude } from '../formats/claude.js'
 import { codex } from '../formats/codex.js'
@@ -10,7 +9,7 @@ import { pi } from '../formats/pi.js'
 import type { Emit, Format, Host, Json, Thread } from '../transcript.js'
 import { withDatabase } from './database.js'
 import type { Candidate, Problem } from './find.js'
-import { linesOf, MAX_LINE_CHARS } from './lines.js'
+import { chunksOf, linesOf, MAX_LINE_CHARS } from './lines.js'
 
 /** A file is given up on if no host claims one of its first lines. */
 const LINES_TO_TELL = 100
@@ -27,8 +26,8 @@ export interface Sink {
 type Fault = Omit<Problem, 'path'> | undefined
 
 async function headOf(path: string): Promise<Buffer> {
-  const file = await open(path)
-  return (await file.read(Buffer.alloc(SQLITE_HEAD.length), 0, SQLITE_HEAD.length).finally(() => file.close())).buffer
+  for await (const chunk of chunksOf(path)) return Buffer.concat([chunk], SQLITE_HEAD.length)
+  return Buffer.alloc(SQLITE_HEAD.length)
 }
 
 async function readDatabase(path: string, sink: Sink): Promise<Fault> {

@@ -1,6 +1,7 @@
-import { createReadStream } from 'node:fs'
+import { closeSync, openSync, readSync } from 'node:fs'
 import { readFile } from 'node:fs/promises'
 import { pipeline } from 'node:stream'
+import { setImmediate } from 'node:timers/promises'
 import { createGunzip } from 'node:zlib'
 import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding-lite.js'
 import { blocksOf, framesOf } from '../../base/zstd-frames.js'
@@ -21,16 +22,28 @@ async function* unzstd(path: string, onBytes: (count: number) => void): AsyncGen
   }
 }
 
-function bytesOf(path: string, head: Buffer, onBytes: (count: number) => void): AsyncIterable<Uint8Array> {
-  async function* chunks(): AsyncGenerator<Buffer> {
-    for await (const chunk of createReadStream(path, { highWaterMark: CHUNK_BYTES })) {
-      onBytes(chunk.length)
-      yield chunk
+/** Waiting for a thread to read each chunk takes as long as parsing it. The pause lets a signal through. */
+export async function* chunksOf(path: string, onBytes?: (count: number) => void): AsyncGenerator<Buffer> {
+  const file = openSync(path, 'r')
+  try {
+    for (;;) {
+      const chunk = Buffer.allocUnsafe(CHUNK_BYTES)
+      const size = readSync(file, chunk)
+      if (size === 0) return
+      onBytes?.(size)
+      yield chunk.subarray(0, size)
+      await setImmediate()
     }
+  } finally {
+    closeSync(file)
   }
+}
+
+function bytesOf(path: string, head: Buffer, onBytes: (count: number) => void): AsyncIterable<Uint8Array> {
   if (head.readUInt32BE() === ZSTD_MAGIC) return unzstd(path, onBytes)
+  const chunks = chunksOf(path, onBytes)
   // A failure reaches the reader through the last stream.
-  return head.readUInt16BE() === GZIP_MAGIC ? pipeline(chunks(), createGunzip(), () => {}) : chunks()
+  return head.readUInt16BE() === GZIP_MAGIC ? pipeline(chunks, createGunzip(), () => {}) : chunks
 }
 
 /** The lines of a file that starts with `head`, a batch at a time. A line that is too long comes as null. */

@@ -172,9 +172,10 @@ async function replaySegment(
 
 export async function replay(recording: Segment[], presenter: Presenter, options: ReplayOptions): Promise<Outcome> {
   const outcome = new Outcome()
-  for (const [index, items] of recording.entries()) {
-    if (index > 0) await presenter.compacted()
+  for (const items of recording) {
     if (items.some(({ turn }) => turn)) await replaySegment(items, presenter, options, outcome)
+    // After the last segment, this frees the context's memory.
+    await presenter.compacted()
   }
   return outcome
 }

@@ -7,9 +7,9 @@ import { recordingOf, scaleOf, scaleSamples } from './recording.js'
 import { replay } from './replay.js'
 import { presenterFor } from './seams.js'
 
-export const REPLAY_CHARS = 24e6
+export const REPLAY_CHARS = 10e6
 /** The rest of a longer thread is left out, to bound memory. */
-const THREAD_CHARS = 6e6
+const THREAD_CHARS = 3e6
 /** Each host gets this much, wherever its files come. */
 const HOST_CHARS = 1e6
 

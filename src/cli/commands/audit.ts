@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs'
 import { writeFile } from 'node:fs/promises'
 import { dirname, resolve } from 'node:path'
+import { setFlagsFromString } from 'node:v8'
 import { type Audit, audit, REPLAY_MODES } from '../../audit/audit.js'
 import { reportPage } from '../../audit/report/page.js'
 import { reportOf } from '../../audit/report/report.js'
@@ -83,6 +84,8 @@ export async function run(args: string[]): Promise<number> {
   }
   const page = values.html === undefined ? undefined : pagePath(values.html)
 
+  // By default V8 lets the heap grow to four times what is live, which nearly doubles an audit's peak memory.
+  setFlagsFromString('--heap-growing-percent=50')
   const result = await withProgress((onProgress) => audit(createRuntime({ host: 'cli' }), { ...options, onProgress }))
   const report = reportOf(result)
   const nothing = nothingFound(
