@@ -9,6 +9,8 @@ const WAITS = 'This waits for the next conversation, because a change to the too
 /** The tools that come and go with a feature, which a running conversation keeps as they are. */
 const OWN_TOOLS: Partial<Record<Feature, string>> = {
   condense: 'recall',
+  dedupe: 'recall',
+  tidy: 'recall',
   evict: 'recall',
   pins: 'rule_pin',
   find: 'find',

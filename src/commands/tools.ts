@@ -19,10 +19,18 @@ function condensedLines({ features, condense }: Settings, lists: ToolLists | und
   return [
     'Condensed',
     `  The output of any command or background job from ${MIN_BYTES / 1024} KB, and of MCP tools from 8 KB.`,
-    '  Source files, machine formats, search results and recalled text stay exact.',
+    '  What a command was asked for, such as a file or search hits, is cut only if it is a flood.',
     ...listed('Excluded by your settings', condense.exclude),
     ...listed('Your filters', Object.keys(condense.filters)),
   ]
+}
+
+function losslessLines({ features }: Settings, lists: ToolLists | undefined): string[] {
+  const lines = [
+    ...(features.dedupe ? ['  dedupe: lines that are still in the context become a pointer to them.'] : []),
+    ...(features.tidy ? ['  tidy: fewer line numbers, hits grouped under their file, and compact JSON.'] : []),
+  ]
+  return lines.length > 0 && !lacksRecall(lists) ? ['Said more briefly, with nothing lost', ...lines] : []
 }
 
 function headline({ features }: Settings, lists: ToolLists | undefined): string {
@@ -38,6 +46,7 @@ export async function run({ runtime, tools }: CommandContext): Promise<Report> {
   const lines = paragraphs(
     [headline(settings, lists)],
     condensedLines(settings, lists),
+    losslessLines(settings, lists),
     listed('Declared', lists?.declared ?? []),
     listed('Deferred, found with tool_search', lists?.deferred ?? []),
     note ? [note] : [],

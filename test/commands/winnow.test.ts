@@ -224,3 +224,20 @@ it('works the same from a shell', async () => {
   expect([stats, off, doctor, mistake, help].map(({ exitCode }) => exitCode)).toEqual([0, 0, 1, 2, 0])
   expect(readFileSync(join(env.WINNOW_HOME, 'config.json'), 'utf8')).toMatch(/^\/\/ mine\n.*"fnid".*"ui":false/s)
 })
+
+it('shows a result that was tidied and got pointers as one recent call', async () => {
+  const { runtime } = setUp()
+  const call = { conversation: 'a', program: 'read' }
+  runtime.ledger.record({ ...call, feature: 'dedupe', before: 2000, after: 300 })
+  runtime.ledger.record({ ...call, feature: 'tidy', before: 400, after: 0 })
+  expect((await runtime.savings('a')).recent).toMatchObject([{ before: 2400, after: 300 }])
+})
+
+it('says that nothing is shortened in a conversation that has no recall tool', async () => {
+  const withTools = (...declared) => setUp({ tools: () => ({ declared, deferred: [] }) })
+  expect(await withTools('bash', 'recall').text('tools')).toMatch(/^Output is condensed.*dedupe: .*tidy: /s)
+  const minimal = withTools('bash')
+  expect(await minimal.text('tools')).toMatch(/^Output is not condensed(?!.*dedupe).*Minimal mode/s)
+  expect(await minimal.text('explain npm test')).toContain('Minimal mode')
+  expect(await minimal.text('on tidy')).toContain('waits for the next conversation')
+})

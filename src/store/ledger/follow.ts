@@ -40,7 +40,11 @@ class Followed {
     this.totals.add(record)
     if (!isCall) return
     const { at, kind, feature, program, before, after } = record
-    if (this.recent.unshift({ at, kind, feature, program, before, after }) > RECENT_CALLS) this.recent.pop()
+    const [last] = this.recent
+    // A result that was tidied and got pointers has a second record, for the tokens that tidying took.
+    if (feature === 'tidy' && after === 0 && last?.feature === 'dedupe')
+      this.recent[0] = { ...last, before: last.before + before }
+    else if (this.recent.unshift({ at, kind, feature, program, before, after }) > RECENT_CALLS) this.recent.pop()
   }
 
   savings(): ConversationSavings {

@@ -37,7 +37,7 @@ body:has(.winnow-panel) [class*="toBottom"] { visibility: hidden; }
 }
 .winnow-panel :is(p, dl, dd) { margin: 0; }
 .winnow-panel code { font-family: var(--ds-font-family-code, ui-monospace, monospace); font-size: 11.5px; line-height: 1; white-space: nowrap; }
-.winnow-panel header { display: grid; grid-template-columns: 1fr auto; align-items: baseline; font-size: 14px; }
+.winnow-panel header { display: grid; grid-template-columns: auto auto; column-gap: 8px; align-items: baseline; font-size: 14px; }
 .winnow-panel header > :nth-child(even) { text-align: right; }
 .winnow-panel h2 { margin: 0; font-size: 14px; font-weight: 600; color: var(--winnow-text); }
 .winnow-panel header > span { font-size: 12px; }
@@ -73,7 +73,8 @@ body:has(.winnow-panel) [class*="toBottom"] { visibility: hidden; }
 .winnow-typed { display: flex; justify-content: flex-end; }
 .winnow-typed code, .winnow-reply { padding: 8px 14px; border-radius: 12px; color: var(--winnow-text); }
 .winnow-typed code { max-width: 82%; white-space: pre-wrap; overflow-wrap: anywhere; background: var(--dsw-specific-bubble, #8882); }
-.winnow-typed code, .winnow-reply pre { font: 12.5px/20px var(--ds-font-family-code, ui-monospace, monospace); }
+/* The host's own list of code fonts has no generic one, and columns need equal widths. */
+.winnow-typed code, .winnow-reply pre { font: 12.5px/20px ui-monospace, Menlo, Consolas, monospace; }
 .winnow-reply { max-height: 60vh; overflow: auto; border: 1px solid var(--winnow-rule); }
 .winnow-reply[data-failed] { border-color: var(--winnow-warn); }
 .winnow-reply pre { margin: 0; white-space: pre-wrap; overflow-wrap: anywhere; }
