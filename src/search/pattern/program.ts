@@ -20,7 +20,7 @@ export interface Program {
  * What every matching line holds, for an index of 4-grams. Literals have at least four bytes, with A-Z lowered.
  * An empty `or` matches nothing.
  *
- * The index must fold A-Z only, and must never rule out text that holds U+017F or U+212A: without case these two match
+ * The index must fold A-Z, and must never rule out text that holds U+017F or U+212A: without case these two match
  * `s` and `k`, which is all that the literals say.
  */
 export type Required =

@@ -75,9 +75,9 @@ export class Scanner {
     const window = this.options.bufferBytes ?? WINDOW_BYTES
     const text = this.reserve(window)
     const filled = read(text, 0, window)
-    // Most files end here: they fit the window, and the prefilter finds nothing in them.
     const more = filled === window || filled === 0 ? 0 : read(text, filled, window - filled)
     const ended = filled < window && more === 0
+    // Most files end here: they fit the window, and the prefilter finds nothing in them.
     if (ended && text[0]! < LEAST_MARK_BYTE && this.rulesOut(filled)) return 0
     return this.scanStream(read, options, { filled: filled + more, ended })
   }
