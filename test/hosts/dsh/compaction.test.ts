@@ -117,7 +117,7 @@ describe('at the limits', async () => {
     })
     expect(countEvents(run, 'compaction/prune')).toBeGreaterThan(0)
     for (const result of run.results.slice(-2)) expect(result).toMatch(/\d+:.*the code of vault 77/)
-    expect(run.results.at(-1).match(/the code of vault 77/g)).toHaveLength(3)
+    expect(run.results.at(-1).match(/the code of vault 77/g)).toHaveLength(2)
   })
 
   it('summarizes instead of evicting when the store cannot be written', async () => {

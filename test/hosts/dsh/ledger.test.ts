@@ -8,7 +8,7 @@ import { bash, lastResult, PROFILES, play, RELEASE, testDsh } from '../../suppor
 const { deepseek, o200k } = await loadTokenizers()
 const STOCK = [{ id: 'winnow', disabled: true }]
 
-const replay = (name) => bash(`sh -c 'cat "$0"' ${name}/output.txt`)
+const replay = (name) => bash(`sh -c 'cat "$0"' .${name}/output.txt`)
 const recallSome = (request) => ({
   tool: 'recall',
   args: { id: /recall ([0-9a-f]{16})/.exec(lastResult(request))[1], lines: '1-120' },
@@ -32,8 +32,10 @@ function expectWithin15Percent(savedTokens, stock, winnow) {
 describe.each(PROFILES)('the ledger in %s', (profile) => {
   it('is within 15% of the tokenized difference from stock, and the commands show it', async () => {
     const dsh = await testDsh({ profile })
+    // In the workspace for the sandbox, and hidden from the grep below.
     const outputs = ['git-log-n20', 'tsc-errors', 'vitest-fail', 'import-log-chinese']
-    for (const name of outputs) cpSync(join(ROOT, 'test/data/outputs', name), join(dsh.cwd, name), { recursive: true })
+    for (const name of outputs)
+      cpSync(join(ROOT, 'test/data/outputs', name), join(dsh.cwd, `.${name}`), { recursive: true })
     const work = [
       bash('echo small'),
       // A megabyte, of which stock shows 50 KB.
