@@ -126,8 +126,9 @@ it('answers every command before the first message, shows the pill, follows a ca
     await page.emulateMedia({ colorScheme: 'dark' })
     await expect.poll(brightness, WAIT).toBeLessThan(80)
     await page.setViewportSize({ width: 390, height: 800 })
+    // The host's sidebar takes a moment to fold away.
+    await expect.poll(() => panel.evaluate((node) => node.scrollWidth - node.clientWidth), WAIT).toBe(0)
     expect(await panel.locator('th, td, dt, dd, h2').evaluateAll(cutOff)).toEqual([])
-    expect(await panel.evaluate((node) => node.scrollWidth - node.clientWidth)).toBe(0)
     await replies.first().scrollIntoViewIfNeeded()
     const scrollButton = page.locator('button[class*=toBottom]')
     await scrollButton.waitFor({ state: 'attached' })
@@ -157,7 +158,9 @@ it('the route has the address and the fields of release 0.1.0', async () => {
   const call = { feature: 'condense', program: 'make', before: 900, after: 100 }
   openLedger(dsh.winnowHome, 'dsh', expect.fail).record({ ...call, conversation: 'old' })
   const sums = { calls: 1, beforeTokens: 900, afterTokens: 100, savedTokens: 800, recalls: 0, recalledTokens: 0 }
-  expect(await (await fetch(`${host.url}/api/winnow/savings?conversation=old`)).json()).toMatchObject({
+  expect(
+    await (await fetch(`${host.url}/api/winnow/savings?conversation=old`, { headers: { cookie: host.cookie } })).json(),
+  ).toMatchObject({
     enabled: true,
     savings: {
       ...sums,
