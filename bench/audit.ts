@@ -26,11 +26,16 @@ const ccusage = [
 
 /** `megabytes` is the peak memory of the largest process. */
 async function measure(home: string, args: string[], tokensIn: (report: Json) => object) {
-  const timed = ['-f', '%e %M', process.execPath, ...args]
+  const timed = ['-f', '%e %U %S %M', process.execPath, ...args]
   const { stdout, stderr, exitCode } = await run('/usr/bin/time', timed, { cwd: home, env: { HOME: home } })
   assert.equal(exitCode, 0, stderr)
-  const [seconds = 0, kilobytes = 0] = stderr.trim().split('\n').at(-1)!.split(' ').map(Number)
-  return { seconds, megabytes: Math.round((kilobytes * 1024) / 1e6), tokens: tokensIn(JSON.parse(stdout)) }
+  const [seconds = 0, user = 0, system = 0, kilobytes = 0] = stderr.trim().split('\n').at(-1)!.split(' ').map(Number)
+  return {
+    seconds,
+    cpu: Number((user + system).toFixed(1)),
+    megabytes: Math.round((kilobytes * 1024) / 1e6),
+    tokens: tokensIn(JSON.parse(stdout)),
+  }
 }
 
 const ours = ({ tokens: { input, cached, output } }: Json): object => ({ input, cached, output })
@@ -49,9 +54,9 @@ await withScratchFolder(async (home) => {
     'winnow audit': await measure(home, winnow, ours),
   }
   console.log(`${(bytes / 1e9).toFixed(2)} GB of transcripts`)
-  const rows = Object.entries(runs).map(([name, { seconds, megabytes, tokens }]) => [
+  const rows = Object.entries(runs).map(([name, { seconds, cpu, megabytes, tokens }]) => [
     name,
-    { seconds, 'times ccusage': Number((seconds / peer.seconds).toFixed(1)), megabytes, ...tokens },
+    { seconds, 'times ccusage': Number((seconds / peer.seconds).toFixed(1)), 'CPU seconds': cpu, megabytes, ...tokens },
   ])
   console.table(Object.fromEntries(rows))
   for (const { tokens } of Object.values(runs)) assert.deepEqual(tokens, peer.tokens)

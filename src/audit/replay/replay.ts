@@ -21,7 +21,7 @@ export interface Presenter {
   compacted(): Promise<void>
 }
 
-export class Sent {
+class Sent {
   misses = 0
   hits = 0
 

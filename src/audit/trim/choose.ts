@@ -17,7 +17,7 @@ const MIN_TOOL_TOKENS = 30
 /** Codex has one switch for all of these. */
 const CODEX_AGENT_TOOLS =
   /^((spawn|wait|close|resume|interrupt)_agent|list_agents|list_agent_models|followup_task|send_message|send_input)$/
-export const CODEX_AGENTS = 'subagents'
+const CODEX_AGENTS = 'subagents'
 
 type Tools = Pick<ProjectTools, 'offered' | 'used'>
 

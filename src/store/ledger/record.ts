@@ -22,7 +22,7 @@ export interface TokenRecord extends Stamp {
   after: number
 }
 
-export const TOKEN_KINDS: ReadonlySet<unknown> = new Set(['call', 'overhead', 'prefix', 'recall'])
+const TOKEN_KINDS: ReadonlySet<unknown> = new Set(['call', 'overhead', 'prefix', 'recall'])
 
 /** The provider's own token counts for one request. */
 export interface Usage {
