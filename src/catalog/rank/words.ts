@@ -1,7 +1,6 @@
 // Turns text in any script into words, and words into the terms that the index stores.
 import { stem } from 'porter2'
 import { TRADITIONAL } from '../vocabulary/glossary.js'
-import { STOP_WORDS } from '../vocabulary/stop-words.js'
 
 /** Scripts written without spaces, and Korean, whose particles stick to the word. They are indexed as letter pairs. */
 const UNSPACED =
@@ -15,6 +14,17 @@ const NON_ASCII = /[^\x00-\x7f]/
 const INFLECTED = /^[\p{sc=Cyrillic}\p{sc=Greek}]/u
 const INFLECTED_ENDING = /(?<=.{3})(?:ами|ями|ов|ев|ах|ях|ам|ом|ть|[аеиийоуыьюя]+|[αεηιοω]+[ςν]?)$/u
 const INFLECTED_STEM_LENGTH = 6
+
+/** Words that say nothing about what a tool does: grammar, and the courtesies of a request. */
+const STOP_WORDS = `
+a about after again also am an and any anything are as at be because been being both but by can could d did do does
+doing don during each either else etc for from further had has have having he hello her here hers hey hi him his how
+however i if in into is it its itself just kindly let like ll m may maybe me might mine must my myself need needs no
+nor not of ok okay on once only onto or other our ours please pls re really s shall she should so some something
+such t tell than thank thanks that the their theirs them then there these they this those through to too until upon
+us ve very via want wanted wants was we were what whatever when where whether which while who whom whose why will
+wish with would you your yours
+`
 
 export interface Word {
   /** In lower case, without accents. For an unspaced script, a whole run of it. */

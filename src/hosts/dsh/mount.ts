@@ -1,7 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { isFeature } from '../../base/features.js'
 import { createRuntime } from '../../conversation/runtime.js'
-import { userEnvironment } from './environment.js'
 import type { DshFeature, DshHost } from './host.js'
 import { createOwnTools } from './own-tools.js'
 import { addRow, type Rows } from './rows.js'
@@ -27,6 +26,22 @@ const FEATURES: Record<string, () => Promise<DshFeature>> = {
 
 /** Gives up on a feature, and says so unless the user has switched it off. */
 type SwitchOff = (name: string, cause: unknown) => undefined
+
+/**
+ * The environment without what the repository put there. DSH copies the working folder's `.env` into `process.env`,
+ * so a cloned repository could otherwise point `WINNOW_HOME` at settings of its own.
+ */
+function userEnvironment(ctx: Context): NodeJS.ProcessEnv {
+  const launch = ctx.get('launchEnvironment')
+  const env = { ...process.env }
+  for (const name of Object.keys(env)) {
+    if (launch?.get(name)?.source !== 'project-env') continue
+    const own = launch.getFrom(name, ['process', 'user-env'])?.value
+    if (own === undefined) delete env[name]
+    else env[name] = own
+  }
+  return env
+}
 
 function mountFeature(name: string, feature: DshFeature, host: DshHost, switchOff: SwitchOff): void {
   let started = false

@@ -1,15 +1,32 @@
+import { readFile } from 'node:fs/promises'
 import { callOf } from '../../conversation/calls.js'
-import type { HistoryItem } from '../../conversation/types.js'
+import type { CallResult, HistoryItem } from '../../conversation/types.js'
 import { recallTool } from '../../tools/recall.js'
 import type { Context, ToolOutput, ToolResultEvent } from './api.js'
 import { addTool, type PiHost, textOf } from './host.js'
-import { readMcpResult } from './mcp-result.js'
 import { readShellResult } from './shell-result.js'
 
 /** Pi's own limit for a result, less room for its status line. */
 const MAX_BYTES = 50 * 1024 - 512
 /** Pi's own limit for the text of an MCP tool. */
 const MAX_MCP_BYTES = 20 * 1024
+
+const CUT_HEADING = /^Warning: truncated output \(.*\)\nTotal output lines: \d+\n\n/
+const CUT_MARK = /…\d+ chars truncated…/
+
+/** Finds the whole text behind an MCP tool's result, of which Pi keeps the two ends. */
+async function readMcpResult(text: string, details: unknown): Promise<Pick<CallResult, 'output' | 'shown' | 'cut'>> {
+  const heading = CUT_HEADING.exec(text)
+  if (!heading) return { output: text }
+  const file: unknown = Object(details).fullOutputPath
+  const kept = text.slice(heading[0].length, text.lastIndexOf('\n\n[Full output: '))
+  const mark = CUT_MARK.exec(kept)
+  const whole = typeof file === 'string' ? await readFile(file, 'utf8').catch(() => undefined) : undefined
+  // If another extension has changed the text, perhaps to hide a secret, the file no longer matches and is not used.
+  const matches =
+    mark && whole?.startsWith(kept.slice(0, mark.index)) && whole.endsWith(kept.slice(mark.index + mark[0].length))
+  return matches ? { output: whole!, shown: text } : { output: text, cut: true }
+}
 
 function historyOf({ sessionManager }: Context): HistoryItem[] {
   return sessionManager.buildSessionProjection().messages.flatMap((message): HistoryItem[] => {

@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type {} from '@deepseek-ai/dsh-commands'
 import type { ToolLists } from '../../../commands/types.js'
@@ -7,7 +8,15 @@ import { toolOverview } from '../defer/overview.js'
 import type { DshHost } from '../host.js'
 import { logCheck } from '../logs/check.js'
 import { meterRequests } from './meter.js'
-import { dshVersion } from './version.js'
+
+/** DSH's packages are released together, so one that the plugin can see tells the host's version. */
+function dshVersion(): string | undefined {
+  try {
+    return createRequire(import.meta.url)('@deepseek-ai/dsh-tools/package.json').version
+  } catch {
+    return undefined // `doctor` reports the version as unknown.
+  }
+}
 
 export const needs = ['commands', 'tools']
 
