@@ -103,7 +103,7 @@ function withNumbers(lines: string[], { numbers }: Subject): Row[] | undefined {
   return rows.filter(({ number }) => number > 0).length * 2 > rows.length ? rows : undefined
 }
 
-function bareRows(lines: string[], { firstLine = 1, searches }: Subject): Row[] {
+function bareRows(lines: string[], { file, firstLine = 1, searches }: Subject): Row[] {
   let end = lines.length - (lines.at(-1) === '' ? 1 : 0)
   if (READ_NOTICE.test(lines[end - 1] ?? '') && lines[end - 2] === '') end -= 2
   let [next, inHunk] = [firstLine, false]
@@ -116,7 +116,8 @@ function bareRows(lines: string[], { firstLine = 1, searches }: Subject): Row[] 
       return frame(raw)
     }
     if (at >= end || next === 0) return frame(raw)
-    const isChange = inHunk && /^[-+ ]/.test(raw)
+    // In a file that holds a patch, the signs are the file's own text.
+    const isChange = inHunk && file === undefined && /^[-+ ]/.test(raw)
     inHunk = isChange || raw.startsWith('@@') || raw.startsWith('*** Add File')
     const sign = isChange ? raw[0]! : (searches && HIT_NUMBER.exec(raw)?.[0]) || ''
     return { raw, text: raw.slice(sign.length), sign, number: next++ }

@@ -48,6 +48,14 @@ it("points to the agent's own write, and to a repeated result of any tool", asyn
   expect(await present(issue)).toContain('[winnow] output lines 1-20: same as in the last get_issue result')
 })
 
+it("points from a diff's lines to the file's, but not from those of a file that holds a patch", async () => {
+  const { present } = await openConversation()
+  await present(READ)
+  const patch = joined(['@@ -1,100 +0,0 @@', ...LINES.map((line) => `-${line}`)])
+  expect(await present(shell('git diff', patch))).toContain('last read of src/a.ts, but each with the sign "-"')
+  expect(await present(shell('cat fix.patch', patch))).toContain(`-${LINES[50]}`)
+})
+
 it('gives the text whole when it is asked for again at once, and never points at a pointer', async () => {
   const { present } = await openConversation()
   const whole = await present(READ)
