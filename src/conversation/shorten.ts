@@ -96,7 +96,7 @@ export async function condensedDraft(
   context: Context,
 ): Promise<Draft | undefined> {
   const shortened = await shorten(conversation, result, what, context)
-  if (!shortened) return undefined
+  if (!shortened || (shortened.isAnswer && result.showsMore)) return undefined
   const { id, by, before, isAnswer } = shortened
   const body = shortened.text.slice(0, shortened.text.lastIndexOf(footer(id)))
   const isTidied = isAnswer && leversFor(conversation, result).tidy

@@ -37,6 +37,8 @@ export interface CallResult<Output extends Source = Source> extends Call {
   cut?: boolean | undefined
   /** The size past which the host cuts a result, less whatever the host adds to the text. */
   maxBytes?: number | undefined
+  /** Set if the host itself shows more than `maxBytes`, which only binds a revision. An answer is then never cut. */
+  showsMore?: boolean | undefined
   /** Set if a program reads the result, and not the model. It is then left exact. */
   forProgram?: boolean | undefined
   /** Set if the model may be shown another copy of the result, so that no saving can be claimed. */

@@ -99,8 +99,7 @@ export const SEAMS = {
     findsInTranscript: ({ tool }) => tool !== 'exec',
     show(result, { remembering }) {
       if (!isDirectShell(result) || !isLarge(result)) return undefined
-      const deliver = ({ text }: Revision): boolean => Buffer.byteLength(text) <= CODEX_MAX_BYTES
-      return remembering({ cut: HOST_CUT.test(result.text), deliver })
+      return remembering({ cut: HOST_CUT.test(result.text), maxBytes: CODEX_MAX_BYTES, showsMore: true })
     },
   },
   gemini: {

@@ -3,7 +3,7 @@
 import { PREFIX } from '../../base/marks.js'
 import { lastLineWith } from '../../base/tail.js'
 import { callOf } from '../../conversation/calls.js'
-import type { HistoryItem, Revision } from '../../conversation/types.js'
+import type { HistoryItem } from '../../conversation/types.js'
 import { asText, type Client, type HookEvent, startOf } from './client.js'
 import { recallCommand } from './launcher.js'
 import { linesFromEnd } from './transcript.js'
@@ -67,11 +67,11 @@ export const codex: Client<HookEvent> = (event) => {
   const status =
     exitCode === undefined ? `${PREFIX} Codex did not report the exit code` : `Process exited with code ${exitCode}`
   const sizes = { shown: output === shown ? undefined : shown, cut: CUT.test(output) }
-  // An answer is not cut to fit a hook's limit, because Codex by itself shows four times as much.
-  const deliver = ({ text }: Revision): boolean => Buffer.byteLength(text) <= MAX_BYTES
+  // Codex by itself shows four times as much as a hook may say.
+  const limit = { maxBytes: MAX_BYTES, showsMore: true }
   return {
     conversation: event.session_id,
-    result: { ...callOf(tool, event.tool_input), callId, exitCode, output, ...sizes, deliver },
+    result: { ...callOf(tool, event.tool_input), callId, exitCode, output, ...sizes, ...limit },
     seam: () => ({ recallCommand: recallCommand(), history: () => historyOf(event) }),
     // The turn goes on. `decision: "block"` would do the same, but tell the user that the command was blocked.
     replaceWith: ({ text }) => ({ continue: false, stopReason: `${status}\n${text.trimEnd()}` }),
