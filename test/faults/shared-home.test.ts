@@ -36,11 +36,9 @@ it('lets two DSH processes and the command line store, recall and switch at once
       return { tool: 'recall', args: { id: ids.all0, lines: '250' } }
     }
     const { results } = await play(dsh, { env, steps: [...rounds.map(store), recallOthers] })
-    for (const round of rounds) {
-      ids[`${name}${round}`] = recallId(results[2 * round])
-      expect(recallId(results[2 * round + 1])).toBe(ids[`all${round}`])
-    }
+    for (const round of rounds) ids[`${name}${round}`] = recallId(results[2 * round])
     expect(results.at(-1)).toContain('INFO all0 handled request 250')
+    return rounds.map((round) => recallId(results[2 * round + 1]))
   }
 
   async function commandLine() {
@@ -57,7 +55,8 @@ it('lets two DSH processes and the command line store, recall and switch at once
   }
 
   const [first, second] = [await testDsh(), await testDsh({ profile: 'web' })]
-  await Promise.all([host(first, 'first'), host(second, 'second'), commandLine()])
+  const shared = await Promise.all([host(first, 'first'), host(second, 'second'), commandLine()])
+  for (const found of shared.slice(0, 2)) expect(found).toEqual(rounds.map((round) => ids[`all${round}`]))
 
   const stats = JSON.parse((await winnow(['stats', '--json'], { env })).stdout)
   const recalled = await Promise.all(Object.values(ids).map((id) => winnow(['recall', id], { env })))

@@ -96,6 +96,7 @@ it('starts where the root context is kept under a symbol, and reading ctx.root t
       throw new Error('cannot get property "root" without inject')
     },
     fiber: {},
+    get() {},
     effect() {},
   }
   const mounted = []
