@@ -1,10 +1,9 @@
 import { countArgument, patternArgument } from './files/arguments.js'
 import { MAX_SHOWN, needsMap, present } from './files/output.js'
-import type { WorkspaceSource } from './files/search-tool.js'
 import { HINT_WORDING, type SearchToolDefinition, type SearchToolOptions, searchTool } from './files/search-tool.js'
 import { pathMap } from './map/render.js'
 import { listingHints } from './search-hints.js'
-import type { Tool } from './tool.js'
+import type { Tool, WorkspaceSource } from './tool.js'
 
 const DEFAULT_LIMIT = 1000
 /** A map is made from every path. With more than this many, the first page is shown instead. */

@@ -2,7 +2,6 @@ import type { Match } from '../search/index.js'
 import { countArgument, flagArgument, patternArgument, textArgument } from './files/arguments.js'
 import { enclosingHint } from './files/enclosing.js'
 import { MAX_SHOWN, needsMap, present } from './files/output.js'
-import type { WorkspaceSource } from './files/search-tool.js'
 import {
   HINT_WORDING,
   type Scope,
@@ -13,7 +12,7 @@ import {
 import { grepMap } from './map/render.js'
 import { surveyHits } from './map/survey.js'
 import { grepHints } from './search-hints.js'
-import type { Tool } from './tool.js'
+import type { Tool, WorkspaceSource } from './tool.js'
 
 const DEFAULT_LIMIT = 100
 const MAX_LINE_LENGTH = 500

@@ -1,8 +1,7 @@
 import { countArgument } from './files/arguments.js'
 import { MAX_SHOWN, present } from './files/output.js'
-import type { WorkspaceSource } from './files/search-tool.js'
 import { type SearchToolDefinition, type SearchToolOptions, searchTool } from './files/search-tool.js'
-import type { Tool } from './tool.js'
+import type { Tool, WorkspaceSource } from './tool.js'
 
 const DEFAULT_LIMIT = 500
 

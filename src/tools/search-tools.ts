@@ -1,8 +1,7 @@
-import type { WorkspaceSource } from './files/search-tool.js'
 import { findTool } from './find.js'
 import { grepTool } from './grep.js'
 import { lsTool } from './ls.js'
-import type { InputSchema, ToolCall, ToolResult } from './tool.js'
+import type { InputSchema, ToolCall, ToolResult, WorkspaceSource } from './tool.js'
 
 /** A tool as plain data and one function, for any harness to mount. */
 export interface ToolDefinition {

@@ -1,3 +1,5 @@
+import type { Workspace } from '../search/types.js'
+
 /** A JSON Schema for a tool's arguments. */
 export interface InputSchema {
   type: 'object'
@@ -25,3 +27,6 @@ export interface Tool {
   /** `args` come from the model, unchecked. A failure rejects with a message that tells the model what to do next. */
   run(args: Record<string, unknown>, call: ToolCall): Promise<ToolResult>
 }
+
+/** A function is asked at each call, so it can open a workspace on first need or follow a working folder. */
+export type WorkspaceSource = Workspace | ((call: ToolCall) => Workspace | Promise<Workspace>)

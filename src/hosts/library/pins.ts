@@ -4,11 +4,7 @@ import type { PinStore, Published } from '../../memory/pins.js'
 import { readProjectRules } from '../../memory/project-rules.js'
 import type { Rule } from '../../memory/rules.js'
 import type { TaskState } from '../../memory/state.js'
-
-export interface Pinned {
-  rules: readonly Rule[]
-  state: TaskState
-}
+import type { Pinned } from './types.js'
 
 function projectRules(runtime: Runtime, root: string | undefined): Rule[] {
   try {

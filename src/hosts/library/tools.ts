@@ -13,20 +13,11 @@ import { recallTool } from '../../tools/recall.js'
 import { rulePinTool } from '../../tools/rule-pin.js'
 import type { ToolDefinition } from '../../tools/search-tools.js'
 import { stateWriteTool } from '../../tools/state-write.js'
-import type { InputSchema, Tool, ToolCall, ToolResult } from '../../tools/tool.js'
+import type { Tool, ToolCall, ToolResult } from '../../tools/tool.js'
 import { checkArguments, resolveToolCall, TOOL_CALL } from '../../tools/tool-call.js'
 import { TOOL_SEARCH, toolSearchTool } from '../../tools/tool-search.js'
-import type { WinnowConversation } from './index.js'
+import type { AgentTool, WinnowConversation } from './types.js'
 
-/** One of your agent's own tools. Its name tells what it is: `bash` is a shell, `read` a read, and so on. */
-export interface AgentTool {
-  name: string
-  description: string
-  inputSchema: InputSchema
-  execute(args: Record<string, unknown>, call: ToolCall): AgentResult | Promise<AgentResult>
-}
-
-type AgentResult = string | (ToolResult & { exitCode?: number | null })
 type Present = (result: CallResult<string>) => Promise<string>
 type ToolsFor = (id: string, present: Present) => Pick<WinnowConversation, 'tools' | 'call'>
 

@@ -8,11 +8,8 @@ import { SearchError } from '../../search/errors.js'
 import type { Workspace } from '../../search/index.js'
 import { estimateTokens } from '../../tokens/estimate.js'
 import type { HintWording } from '../search-hints.js'
-import type { Tool, ToolCall, ToolResult } from '../tool.js'
+import type { Tool, ToolCall, ToolResult, WorkspaceSource } from '../tool.js'
 import { textArgument } from './arguments.js'
-
-/** A function is asked at each call, so it can open a workspace on first need or follow a working folder. */
-export type WorkspaceSource = Workspace | ((call: ToolCall) => Workspace | Promise<Workspace>)
 
 export interface SearchToolOptions {
   /** With one, each call is counted in the ledger. */
