@@ -34,9 +34,9 @@ async function check(project: string, source: string): Promise<void> {
   assert.equal(await runOk(process.execPath, ['main.js'], { ...options, timeoutMs: 60_000 }), 'a needle send_mail 16\n')
 
   assert.equal(await winnow('grep', '-n', 'needle', 'tree'), 'tree/a.txt:1:a needle\n')
-  const short = await winnow('run', '--', process.execPath, '-e', 'console.log("compiled\\n".repeat(1000))')
+  const short = await winnow('run', '--', process.execPath, '-e', 'console.log("compiled\\n".repeat(20000))')
   const id = /recall (\w{16})/.exec(short)?.[1] ?? assert.fail(`not condensed:\n${short}`)
-  assert.equal(await winnow('recall', id), `${'compiled\n'.repeat(1000)}\n`)
+  assert.equal(await winnow('recall', id), `${'compiled\n'.repeat(20000)}\n`)
 }
 
 const scratch = mkdtempSync(join(tmpdir(), 'winnow-install-'))

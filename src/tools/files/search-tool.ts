@@ -8,7 +8,7 @@ import { SearchError } from '../../search/errors.js'
 import type { Workspace } from '../../search/index.js'
 import { estimateTokens } from '../../tokens/estimate.js'
 import type { HintWording } from '../search-hints.js'
-import type { Tool, ToolCall, ToolResult, WorkspaceSource } from '../tool.js'
+import type { Tool, ToolResult, WorkspaceSource } from '../tool.js'
 import { textArgument } from './arguments.js'
 
 export interface SearchToolOptions {
