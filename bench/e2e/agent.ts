@@ -1,5 +1,6 @@
 // The scripted model. It does a task's acts in order, and takes the extra turns that a real model would need on the
 // host at hand: to look up a tool that is not declared, and to fetch a fact that was cut from a result.
+import { FOLDER_MARK, FOLDER_NOTE } from '../../src/conversation/lossless/paths.js'
 import { type ChatBody, lastResult, type ModelRequest, type ScriptedCall, type Step } from '../../test/harness/model.js'
 import type { Act, Fact } from './task.js'
 
@@ -35,6 +36,16 @@ function fetchCall(result: string, { lookFor }: Fact): ScriptedCall | undefined 
   return lookFor ? { tool: 'grep', args: { pattern: lookFor, path } } : { tool: 'read', args: { file_path: path } }
 }
 
+/** A result as a reader takes it: a folder that was named once is put back in front of each path. */
+function withWholePaths(result: string): string {
+  let folder = FOLDER_MARK
+  const lines = result.split('\n').map((line) => {
+    if (line.startsWith(FOLDER_NOTE)) folder = line.slice(FOLDER_NOTE.length)
+    return line.startsWith(FOLDER_MARK) ? folder + line.slice(FOLDER_MARK.length) : line
+  })
+  return lines.join('\n')
+}
+
 function* work(acts: Act[], first: ModelRequest, log: Transcript): Generator<ScriptedCall, void, ModelRequest> {
   let request = first
   function* take(
@@ -54,7 +65,7 @@ function* work(acts: Act[], first: ModelRequest, log: Transcript): Generator<Scr
     }
     const call = declared ? { tool, args } : { tool: 'tool_call', args: { name: tool, arguments: args } }
     const result = yield* take(index, 'act', call)
-    let seen = result
+    let seen = withWholePaths(result)
     for (const fact of needs) {
       const fetch = fact.pattern.test(seen) ? undefined : fetchCall(result, fact)
       if (fetch) seen += yield* take(index, 'fetch', fetch)
