@@ -36,16 +36,18 @@ it('lets two DSH processes and the command line store, recall and switch at once
       return { tool: 'recall', args: { id: ids.all0, lines: '250' } }
     }
     const { results } = await play(dsh, { env, steps: [...rounds.map(store), recallOthers] })
-    for (const round of rounds) ids[`${name}${round}`] = recallId(results[2 * round])
+    for (const round of rounds) {
+      ids[`${name}${round}`] = recallId(results[2 * round])
+      expect(recallId(results[2 * round + 1])).toBe(ids[`all${round}`])
+    }
     expect(results.at(-1)).toContain('INFO all0 handled request 250')
-    return rounds.map((round) => recallId(results[2 * round + 1]))
   }
 
   async function commandLine() {
     for (const round of rounds) {
       await meet()
       const [{ stdout }, switched] = await Promise.all([
-        winnow(['condense'], { env, input: logOf(`all${round}`) }),
+        winnow(['condense', '--command', printLog(`all${round}`)], { env, input: logOf(`all${round}`) }),
         winnow([round % 2 ? 'on' : 'off', 'ui'], { env }),
       ])
       expect(switched.exitCode).toBe(0)
@@ -55,8 +57,7 @@ it('lets two DSH processes and the command line store, recall and switch at once
   }
 
   const [first, second] = [await testDsh(), await testDsh({ profile: 'web' })]
-  const shared = await Promise.all([host(first, 'first'), host(second, 'second'), commandLine()])
-  for (const found of shared.slice(0, 2)) expect(found).toEqual(rounds.map((round) => ids[`all${round}`]))
+  await Promise.all([host(first, 'first'), host(second, 'second'), commandLine()])
 
   const stats = JSON.parse((await winnow(['stats', '--json'], { env })).stdout)
   const recalled = await Promise.all(Object.values(ids).map((id) => winnow(['recall', id], { env })))
