@@ -50,7 +50,7 @@ describe.each(SHELLS)('in %s', (shell) => {
   })
 
   test("a background job's file stays whole, and so does any once Winnow has gone", async () => {
-    const gone = readFileSync(env.CLAUDE_ENV_FILE, 'utf8').replaceAll(process.execPath, '/gone/node')
+    const gone = readFileSync(env.CLAUDE_ENV_FILE, 'utf8').replaceAll('winnow.js', 'gone.js')
     expect(run('sh ./serve 3', gone)).toEqual({ status: 3, signal: null, text: LOG })
     const backgroundOutputPath = join(cwd, 'tasks/b1.output')
     await hook('claude', claudeEvent({ stdout: '', backgroundTaskId: 'b1', backgroundOutputPath }), env)
