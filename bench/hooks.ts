@@ -34,7 +34,7 @@ const readResponse = (file: number): object => ({
   file: { content: source(file).join('\n'), startLine: 1 },
 })
 
-/** A Claude Code transcript in which each of `count` files has been read. Each adds 24 KB. */
+/** A Claude Code transcript with `count` reads of 24 KB each, and then the call `now`. */
 function writeTranscript(path: string, count: number): void {
   const timestamp = new Date().toISOString()
   const rows = Array.from({ length: count }, (_, file) => {
@@ -49,13 +49,9 @@ function writeTranscript(path: string, count: number): void {
       { parentUuid: id, message, uuid: `result_${file}`, timestamp, toolUseResult: readResponse(file) },
     ]
   })
-  writeFileSync(
-    path,
-    rows
-      .flat()
-      .map((row) => `${JSON.stringify(row)}\n`)
-      .join(''),
-  )
+  const message = { id: 'now', content: [{ type: 'tool_use', id: 'now', name: 'Read', input: {} }] }
+  const open = { parentUuid: `result_${count - 1}`, message, uuid: 'now', timestamp }
+  writeFileSync(path, [...rows.flat(), open].map((row) => `${JSON.stringify(row)}\n`).join(''))
 }
 
 function casesIn(home: string): Case[] {
@@ -76,6 +72,7 @@ function casesIn(home: string): Case[] {
     ...shell,
     transcript_path,
     tool_name: 'Read',
+    tool_use_id: 'now',
     tool_input: { file_path: `/src/${file}.ts` },
     tool_response: readResponse(file),
   })

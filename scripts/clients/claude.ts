@@ -93,19 +93,17 @@ async function checkReads(scene: Scene, claude: Claude): Promise<void> {
   const agent = { description: 'Read', prompt: 'go', subagent_type: 'general-purpose', run_in_background: false }
   const grep = { tool: 'Grep', args: { pattern: 'limit1', output_mode: 'content' } }
   const glob = { tool: 'Glob', args: { pattern: '**/*.json' } }
-  // Claude Code writes its transcript a moment late. A real model never answers so soon that the hook would miss it.
-  const again = { ...readOf(scene), afterMs: 1000 }
   for (let n = 0; n < 40; n++) write(`project/packages/billing/fixtures/invoice-${n}.json`, '')
   const { results, requests } = await claude(
     [
       { ...readOf(scene, { limit: 70 }), along: [readOf(scene, { offset: 71, limit: 50 })] },
       { tool: 'Agent', args: agent },
       readOf(scene),
-      again,
+      readOf(scene),
       bash('sh log.sh 600 3'),
       { text: 'done' },
-      again,
-      again,
+      readOf(scene),
+      readOf(scene),
       { tool: 'Edit', args: { ...readOf(scene).args, old_string: codeLine(50), new_string: '// gone' } },
       grep,
       glob,

@@ -1,5 +1,4 @@
 // A scripted model on loopback that speaks each client's wire format, as far as a tool call or a text needs.
-import { setTimeout as sleep } from 'node:timers/promises'
 import { type ModelServer, type StreamEvent, serveModel } from '../../test/harness/model-server.js'
 
 interface ToolCall {
@@ -17,8 +16,6 @@ export type Reply = (ToolCall | { text: string }) & {
   /** The size of the prompt to report, and how much of it came from the cache. */
   tokens?: number
   cached?: number
-  /** How long the model takes to answer. */
-  afterMs?: number
 }
 export type Step = Reply | ((request: ModelRequest) => Reply)
 
@@ -143,14 +140,13 @@ export async function startModel(): Promise<Model> {
   const steps: Step[] = []
   let count = 0
 
-  const server = await serveModel(async ({ url, body }) => {
+  const server = await serveModel(({ url, body }) => {
     const format = FORMATS.find(([route]) => route.test(url))?.[1]
     if (!format) return undefined
     const { results, hasTools, model } = parse(body)
     if (hasTools) requests.push({ body, results })
     const step = hasTools ? (steps.shift() ?? { text: 'done' }) : { text: 'A summary.' }
     const reply: Reply = typeof step === 'function' ? step({ body, results }) : step
-    if (reply.afterMs) await sleep(reply.afterMs)
     return { events: format(reply, `call_${++count}`, model) }
   })
   return { ...server, requests, steps }

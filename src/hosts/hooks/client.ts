@@ -34,7 +34,6 @@ export interface HookEvent {
   hook_event_name?: unknown
   session_id?: string
   agent_id?: string
-  prompt_id?: string
   transcript_path?: string | null
   cwd?: string
   tool_name?: string

@@ -1,5 +1,6 @@
 // What is in the context of a Claude Code conversation, read from its transcript. The transcript is a tree: each row
 // names its parent, and a rewind starts a new branch. Its format is no contract, so on any doubt less counts as seen.
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { HistoryItem, Seam } from '../../../conversation/types.js'
 import { onlyText } from '../../content.js'
@@ -18,7 +19,6 @@ interface Block {
 interface Row {
   uuid: string
   parentUuid: string | null
-  promptId?: string
   timestamp: string
   subtype?: string
   message?: { id?: string; content: string | Block[] }
@@ -27,11 +27,30 @@ interface Row {
 
 /** After a pause of about an hour, Claude Code clears old results and leaves them in the transcript. */
 const MAX_PAUSE_MS = 50 * 60_000
+/** Rows reach the file in order, but about 100 ms late. A hook's own start takes most of that. */
+const MAX_WAIT_MS = 250
+const POLL_MS = 5
 const CUT = /^<persisted-output>|^\.\.\. \[\d+ (?:characters|lines) truncated\] \.\.\.$/m
 const SHELLS = ['Bash', 'PowerShell']
 
 function transcriptOf({ transcript_path: file, agent_id: agent }: HookEvent): string {
   return agent ? join(file!.replace(/\.jsonl$/, ''), 'subagents', `agent-${agent}.jsonl`) : file!
+}
+
+/**
+ * The transcript's lines, newest first, and whether they reach the event's own call. Until they do, they may lack a
+ * compaction or a rewind that has already happened, so this waits a moment for it.
+ */
+function linesUpTo(event: HookEvent): { lines: TranscriptLine[]; isCurrent: boolean } {
+  const [file, call] = [transcriptOf(event), `"id":${JSON.stringify(event.tool_use_id)}`]
+  // Where no transcript is kept, there is nothing to wait for. A subagent's own file comes with its first rows.
+  const deadline = performance.now() + (existsSync(event.transcript_path!) ? MAX_WAIT_MS : 0)
+  for (;;) {
+    const lines = existsSync(file) ? [...linesFromEnd(file)] : []
+    const isCurrent = lines.some((line) => line.includes(call))
+    if (isCurrent || performance.now() >= deadline) return { lines, isCurrent }
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, POLL_MS)
+  }
 }
 
 /** Whether the line says that results from before it were taken out of the context. */
@@ -66,12 +85,9 @@ function branchOf(rows: Row[]): Row[] {
   })
 }
 
-function historyOf(rows: Row[], { agent_id: agent, prompt_id: prompt }: HookEvent): HistoryItem[] {
-  const branch = branchOf(rows)
-  // Rows are written late. Until the current prompt is there, the newest may be on a branch that was just left.
-  if (!agent && prompt && !branch.some(({ promptId }) => promptId === prompt)) return []
+function historyOf(rows: Row[]): HistoryItem[] {
   // Calls that were made together are rows of one message, and their results hang off the branch.
-  const messages = new Set(branch.map(({ message }) => message?.id))
+  const messages = new Set(branchOf(rows).map(({ message }) => message?.id))
   const notes = new Map(
     rows.flatMap(({ attachment: it }) => (it?.type === 'hook_additional_context' ? [[it.toolUseID, it.content]] : [])),
   )
@@ -100,8 +116,8 @@ function hasShell(lines: TranscriptLine[], tool = ''): boolean {
 
 export function contextOf(event: HookEvent): Seam {
   try {
-    const lines = [...linesFromEnd(transcriptOf(event))]
-    const history = historyOf(recentRows(lines), event)
+    const { lines, isCurrent } = linesUpTo(event)
+    const history = isCurrent ? historyOf(recentRows(lines)) : []
     return { canRecall: hasShell(lines, event.tool_name), history: () => history }
   } catch {
     return {} // There is no transcript, or it is damaged. Nothing counts as seen.
