@@ -60,7 +60,9 @@ interface OpenCode {
 
 function withOpenCode<T>(scene: Scene, more: object, use: (it: OpenCode) => Promise<T>): Promise<T> {
   const { words, env } = openCodeCommand(scene)
-  return scene.start([...words, 'serve', '--hostname', '127.0.0.1'], { ...env, ...more }, async ({ until, stop }) => {
+  // OpenCode drops whatever it has yet to read when a command ends, with or without Winnow.
+  const settings = { ...env, ...more, LINGER: '1' }
+  return scene.start([...words, 'serve', '--hostname', '127.0.0.1'], settings, async ({ until, stop }) => {
     const [url] = /http:\S+/.exec(await until(/listening on/))!
     const post: OpenCode['post'] = async (route, body = {}) => {
       const headers = { 'content-type': 'application/json' }

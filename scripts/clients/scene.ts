@@ -11,15 +11,15 @@ import { type Model, type ModelRequest, type Step, startModel } from './model.js
 
 export const RULE = 'Never push to main'
 export const ERROR = 'ERROR payment-worker: row 48213 violates constraint fk_account'
-/** `&` is the line's number. With a single message, the ledger would be judged by its estimate of one line. */
+/** `&` is the line's number. */
 const MESSAGES = [
   'INFO handled request id=& in 3ms',
   'DEBUG cache miss for session id=& (cold)',
   'INFO GET /api/orders id=& status=200',
 ]
 const LOG_EDITS = MESSAGES.map((message, at) => `${at + 1}~${MESSAGES.length}s|.*|${message}|`).join('; ')
-/** `sh log.sh LINES CODE` prints a log with `ERROR` in its middle. */
-const LOG_SCRIPT = `seq 1 $1 | sed "${LOG_EDITS}; $(($1 / 2))s/.*/${ERROR}/"; exit $2\n`
+/** `sh log.sh LINES CODE` prints a log with `ERROR` in its middle, and ends `$LINGER` seconds later. */
+const LOG_SCRIPT = `seq 1 $1 | sed "${LOG_EDITS}; $(($1 / 2))s/.*/${ERROR}/"; sleep \${LINGER:-0}; exit $2\n`
 /** The project's `code.ts` has this on each of its 200 lines. */
 export const codeLine = (n: number): string =>
   `export const limit${n} = computeLimit(${(n * 7919) % 1000}, 'zone ${n}')`
