@@ -37,9 +37,12 @@ export function readCorpus(folder: string): Case[] {
     }))
 }
 
+export const withoutMarkers = (text: string): string =>
+  text.replace(/^\[winnow\] (?:cut lines|shortened lines|full output).*$/gm, '')
+
 /** A number counts only as a whole number, and never from a gap marker, whose line numbers might match by luck. */
 export function lostFacts(text: string, mustKeep: string[]): string[] {
-  const shown = text.replace(/^\[winnow\] (?:cut lines|shortened lines|full output).*$/gm, '')
+  const shown = withoutMarkers(text)
   return mustKeep.filter((fact) =>
     /^\d+$/.test(fact) ? !new RegExp(`(?<!\\d)${fact}(?!\\d)`).test(shown) : !shown.includes(fact),
   )

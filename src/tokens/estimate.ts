@@ -1,6 +1,6 @@
 import { priceOf } from './scan.js'
 
-/** Longer text is sampled, so that no estimate takes more than about 5 ms. */
+/** Longer text is sampled, so that no estimate takes more than about 10 ms. */
 const WINDOWS = 256
 const WINDOW_LENGTH = 2048
 const GOLDEN_RATIO = 0.618034

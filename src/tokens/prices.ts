@@ -1,43 +1,37 @@
 /**
- * The average number of tokens that one character adds, by what it is and what precedes it. Fitted by least squares to
- * the DeepSeek V3 and o200k tokenizers over code, schemas, logs and prose; `npm run bench -- tokens` checks other text.
+ * The average number of tokens in what is not one common token. Fitted by least squares to the DeepSeek V3 and o200k
+ * tokenizers over code, schemas, logs and prose; `npm run bench -- tokens` checks other text.
  */
 export const PRICE = {
-  /** Part of a token that is already paid for. */
-  free: 0,
-  wordAfterSpace: 0.95,
-  /** After a lone `.` or `_`. */
-  wordAfterMark: 0.12,
-  /** After any other lone mark. */
-  wordAfterPathMark: 0.38,
-  wordAfterOther: 1.05,
-  camelHump: 0.82,
-  /** A hump after one or two letters, as in base64. */
-  earlyHump: 1.48,
-  /** From the 13th letter of a word. */
-  lateLetter: 0.25,
-  /** From the 4th letter of a word that no space precedes. */
-  gluedLetter: 0.04,
-  /** From the third consonant in a row. */
-  consonantCluster: 0.29,
-  rareLetter: 0.15,
-  capitalRun: 0.27,
-  letterRepeat: 0.13,
-  /** Both tokenizers cut numbers into groups of three. */
-  digitGroup: 1,
-  /** The first digit, and the space that cannot join it. */
-  spaceBeforeDigit: 2,
-  /** The second blank in a row. */
-  indent: 0.88,
-  lineBreak: 1.09,
-  markStart: 1.19,
-  /** From the fifth mark in a row. */
-  longMarkRun: 0.35,
-  /** The same blank or mark again, as in a ruler. */
+  /** A word that makes a common token with the piece before it. */
+  joinedWord: 0.11,
+  /** The first two letters of a rare word. */
+  rareAfterBlank: 1.36,
+  /** The same after a lone mark, which takes the first letters into its own token. */
+  rareAfterMark: 0.64,
+  rareAfterOther: 1.89,
+  /** Each further letter. */
+  letter: 0.09,
+  /** From the 13th letter. */
+  lateLetter: 0.24,
+  consonantCluster: 0.2,
+  capital: 0.2,
+  /** A small letter after several capitals, as in base64. */
+  afterCapitals: 1.52,
+  letterRepeat: 0.2,
+  /** Two blanks or more. */
+  indent: 0.87,
+  tab: 0.86,
+  breakAfterMark: 0.12,
+  /** The first two marks of a rare run. */
+  rareMarks: 1.56,
+  /** Each further mark. */
+  mark: 0.44,
+  /** The same mark or line break again, as in a ruler. */
   repeat: 0.03,
   control: 1,
   /** Unless it ends a common pair, which is free. */
-  han: 0.81,
+  han: 0.88,
   hanStart: 0.5,
   spaceBeforeHan: 1.42,
   wideMark: 0.89,

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base'
 import { describe, expect, it } from 'vitest'
-import { lostFacts, readCorpus } from '../../bench/condense/corpus.js'
+import { lostFacts, readCorpus, withoutMarkers } from '../../bench/condense/corpus.js'
 import { ROOT } from '../../scripts/paths.js'
 import { condense } from '../../src/condense/index.js'
 import { purposeOf } from '../../src/condense/purpose/index.js'
@@ -13,7 +13,7 @@ const spaced = (text) => text.replace(/\s+/g, ' ')
 it.each(readCorpus(join(ROOT, 'test/data/answers')))('$name gives what it was run for', (wanted) => {
   const { output, command = '', exitCode, mustKeep, whole, maxTokens = Infinity, pairs = [] } = wanted
   const result = condensed(output, command, exitCode)
-  const text = spaced(result)
+  const text = spaced(withoutMarkers(result))
   if (whole) expect(result).toBe(output)
   expect(lostFacts(text, mustKeep.map(spaced))).toEqual([])
   expect(countTokens(result)).toBeLessThanOrEqual(maxTokens)

@@ -7,7 +7,7 @@ import { bash, lastResult, play, testDsh } from '../support/dsh.js'
 import { tempDir, writeTree } from '../support/files.js'
 import { LOG_ERROR, recallId, serviceLog } from '../support/logs.js'
 
-const LOG = serviceLog(20_000)
+const LOG = serviceLog(25_000)
 const NOISE = Buffer.concat(Array.from({ length: 128 }, (_, n) => createHash('sha256').update(`${n}`).digest()))
 
 const DAMAGE = {

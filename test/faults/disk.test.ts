@@ -6,7 +6,7 @@ import { tempDir, writeTree } from '../support/files.js'
 import { LOG_ERROR, recallId, serviceLog } from '../support/logs.js'
 import { noSmallDisk, smallDisk } from '../support/small-disk.js'
 
-const [EARLIER, LATER] = [serviceLog(20_000), serviceLog(30_000)]
+const [EARLIER, LATER] = [serviceLog(25_000), serviceLog(30_000)]
 const obstacle = noSmallDisk()
 if (obstacle) console.warn(`The disk fault tests are skipped. Each ${obstacle}`)
 

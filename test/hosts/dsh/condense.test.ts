@@ -12,7 +12,7 @@ import { LOG_ERROR, recallId, serviceLog } from '../../support/logs.js'
 import { suiteSource } from '../../support/suite.js'
 
 const LOG = serviceLog(1_000_000)
-const SMALL_LOG = serviceLog(20_000)
+const SMALL_LOG = serviceLog(25_000)
 const FILES = {
   'big.log': LOG,
   'small.log': SMALL_LOG,

@@ -74,7 +74,7 @@ it("falls back to the original, with the original's exit code", async () => {
 
 it("guards rtk's proposals, never repeats a side effect, and lets rtk compress", async () => {
   const dsh = await repository({ settings: { features: { rtk: true } } })
-  const log = serviceLog(20_000)
+  const log = serviceLog(25_000)
   writeTree(dsh.cwd, { 'app.log': log })
   const rtk = rtkScript({
     rewrite:

@@ -174,14 +174,15 @@ describe('Pi with Winnow installed', { timeout: 300_000 }, () => {
     const pi = await installed()
     const logs = { command: process.execPath, args: [join(ROOT, 'test/support/log-server.mjs')], exposure: 'direct' }
     writeTree(pi.home, { '.pi/agent/mcp.json': JSON.stringify({ mcpServers: { logs } }) })
-    writeTree(pi.cwd, { 'medium.txt': serviceLog(20_000) })
+    // Past the limit for an answer, and just short of where Pi cuts.
+    writeTree(pi.cwd, { 'medium.txt': serviceLog(21_000) })
     const call = (name, path) => ({ tool: `mcp__logs__${name}`, args: { path: join(pi.cwd, path) } })
     const steps = [call('fetch_log', 'data.txt'), call('fetch_log', 'medium.txt'), call('read_file', 'src/a.ts')]
     const [large, medium, small] = resultsOf((await pi.play(['go'], steps)).requests.at(-1))
     const recalled = async (text) => (await winnow(['recall', recallId(text)], { env: pi.env })).stdout
     // Pi keeps 10 KB of each end, and the error is in neither.
     expect(large).toContain(LOG_ERROR)
-    expect([await recalled(large), await recalled(medium), small]).toEqual([LOG, serviceLog(20_000), FILES['src/a.ts']])
+    expect([await recalled(large), await recalled(medium), small]).toEqual([LOG, serviceLog(21_000), FILES['src/a.ts']])
     const { programs } = JSON.parse((await winnow(['stats', '--json'], { env: pi.env })).stdout)
     expect(programs.mcp__logs__fetch_log.beforeTokens).toBeLessThan(20_000)
 
