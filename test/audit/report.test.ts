@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { afterEach, describe, expect, it, vi } from 'vitest'
+import { presenterFor, replayRuntime } from '../../src/audit/replay/seams.js'
 import { createRuntime } from '../../src/conversation/runtime.js'
 import { BROWSER, launchBrowser } from '../support/browser.js'
 import { winnow } from '../support/cli.js'
@@ -115,6 +116,15 @@ describe('what Winnow saves', () => {
     expect(await share('codex', codex('exec_command', '{"cmd":"cargo build"}'))).toBeGreaterThan(0.3)
     expect(await share('codex', codex('exec', 'text(await tools.exec_command({cmd:"cargo build"}))'))).toBe(0)
     expect(readdirSync(home)).toEqual([])
+  })
+
+  it.each(['gemini', 'copilot'])('includes tidying in %s, which gets no pointers', async (host) => {
+    const presenter = presenterFor(replayRuntime(tempDir()), host, '1')
+    const text = Array.from({ length: 60 }, (_, n) => `src/billing/invoice.ts:${n + 1}:const total${n} = 0`).join('\n')
+    const result = { type: 'result', tool: 'bash', args: {}, command: 'grep -rn total src', exitCode: 0, text }
+    const [first, second] = [await presenter.present(result, 0), await presenter.present(result, 1)]
+    expect(first.text.split('invoice.ts')).toHaveLength(2)
+    expect(second).toEqual(first)
   })
 
   it('is taken from the ledger once it is installed, and priced like the rest', async () => {

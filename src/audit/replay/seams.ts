@@ -136,7 +136,8 @@ export function presenterFor(runtime: Runtime, name: SeamName, id: string): Pres
   let history: HistoryItem[] = []
   const memory = findsInTranscript ? { history: () => history } : { remember: true }
   const remembering = runtime.conversation(id, { ...memory, recallCommand, bareReads })
-  const alone = runtime.conversation(undefined, { recallCommand })
+  // It needs an id, because nothing is tidied outside a conversation.
+  const alone = runtime.conversation(`${id} alone`, { recallCommand })
   let [lastAt, calls] = [Number.NaN, 0]
 
   function forget(): void {
