@@ -4,6 +4,7 @@ import { appendFileSync, chmodSync, readdirSync, readFileSync, statSync, writeFi
 import { dirname, join } from 'node:path'
 import { decompress } from 'fzstd'
 import { expect, it, onTestFinished } from 'vitest'
+import { runningDsh } from '../../src/hosts/dsh/logs/running.js'
 import { winnow } from '../support/cli.js'
 import { addOldConversation } from '../support/dsh-logs.js'
 import { tempDir, writeTree } from '../support/files.js'
@@ -17,6 +18,15 @@ function oldHome() {
   // Only Linux tells which home a process uses, and other tests run DSH.
   const repair = (...args) => run('repair', ...args, ...(onLinux ? [] : ['--force']))
   return { home, log, original: readFileSync(log), run, repair }
+}
+
+/** A process with DSH's name, which stays until the test ends. */
+async function namesake(env, cwd) {
+  const script = join(tempDir({ dsh: 'console.log("up"); setInterval(() => {}, 1000)' }), 'dsh')
+  const host = spawn(process.execPath, [script, 'web'], { env, cwd })
+  onTestFinished(() => void host.kill())
+  await once(host.stdout, 'data')
+  return host
 }
 
 it('is asked for by doctor, shows its plan, keeps a backup, and changes nothing the second time', async () => {
@@ -66,11 +76,29 @@ it('mends plain and later logs, leaves migrated ones, and goes on past a damaged
 
 it.skipIf(!onLinux)('refuses while DSH runs in that home, and not for a DSH in another', async () => {
   const [busy, idle] = [oldHome(), oldHome()]
-  const script = join(tempDir({ dsh: 'console.log("up"); setInterval(() => {}, 1000)' }), 'dsh')
-  const host = spawn(process.execPath, [script, 'web'], { env: { DSH_HOME: busy.home } })
-  onTestFinished(() => void host.kill())
-  await once(host.stdout, 'data')
+  const host = await namesake({ DSH_HOME: busy.home })
   expect(await busy.repair()).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(`(process ${host.pid})`) })
   expect(readFileSync(busy.log)).toEqual(busy.original)
   expect((await idle.repair()).exitCode).toBe(0)
+})
+
+it.skipIf(!onLinux)('knows a home however it is spelt, and ignores a DSH whose home does not exist', async () => {
+  const user = tempDir({ '.dsh/sessions/kept': '' })
+  const hosts = await Promise.all([
+    namesake({ HOME: user }),
+    namesake({ HOME: user, DSH_HOME: '~/.dsh/' }),
+    namesake({ DSH_HOME: '.dsh' }, user),
+    namesake({ DSH_HOME: join(user, 'absent') }),
+  ])
+  const pids = hosts.map(({ pid }) => pid)
+  expect(new Set(await runningDsh(join(user, '.dsh')))).toEqual(new Set(pids.slice(0, 3)))
+})
+
+it.skipIf(!onLinux)('is not stopped by a DSH in another home that ends while it looks', async () => {
+  const [home, other] = [tempDir(), tempDir()]
+  const hosts = await Promise.all(Array.from({ length: 8 }, () => namesake({ DSH_HOME: other })))
+  for (const [at, host] of hosts.entries()) {
+    setTimeout(() => host.kill('SIGKILL'), at)
+    expect(await runningDsh(home)).toEqual([])
+  }
 })

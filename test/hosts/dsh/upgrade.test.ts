@@ -30,6 +30,7 @@ describe.skipIf(lacksWheel())('after an upgrade to 0.2', () => {
     expect(refused.error).toContain('unclassified message source')
 
     const repaired = await winnow(['repair', '--json'], dsh)
+    expect(repaired).toMatchObject({ exitCode: 0, stderr: '' })
     const [{ backup }] = JSON.parse(repaired.stdout).logs
     expect(readFileSync(backup)).toEqual(original)
 

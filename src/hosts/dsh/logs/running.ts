@@ -1,7 +1,6 @@
 // Finds running copies of DSH in the process list, because DSH 0.1 takes no lock on its logs.
 import { execFile } from 'node:child_process'
-import { readdir, readFile, readlink, realpath } from 'node:fs/promises'
-import { resolve } from 'node:path'
+import { readdir, readFile, stat } from 'node:fs/promises'
 import { promisify } from 'node:util'
 
 interface Process {
@@ -21,12 +20,17 @@ export function isDshCommand(command: string): boolean {
   return DSH_COMMANDS.some((pattern) => pattern.test(command))
 }
 
+/** For Linux. Empty once the process has ended. */
+async function commandOf(pid: number): Promise<string> {
+  const words = await readFile(`/proc/${pid}/cmdline`, 'utf8').catch(() => '')
+  return words.replaceAll('\0', ' ').trim()
+}
+
 async function processes(): Promise<Process[]> {
   if (process.platform === 'linux') {
     const found: Process[] = []
     for (const pid of (await readdir('/proc')).map(Number).filter(Boolean)) {
-      const words = await readFile(`/proc/${pid}/cmdline`, 'utf8').catch(() => '') // It has ended meanwhile.
-      found.push({ pid, command: words.replaceAll('\0', ' ').trim() })
+      found.push({ pid, command: await commandOf(pid) })
     }
     return found
   }
@@ -40,25 +44,35 @@ async function processes(): Promise<Process[]> {
   }))
 }
 
-/** The home that a DSH process uses. Only Linux tells. */
+/** For Linux: a path to the home of a DSH process, which holds even if that runs in a container. */
 async function homeOf(pid: number): Promise<string | undefined> {
+  const environment = (await readFile(`/proc/${pid}/environ`, 'utf8')).split('\0')
+  const value = (name: string): string | undefined =>
+    environment.find((entry) => entry.startsWith(`${name}=`))?.slice(name.length + 1)
+  const home = (value('DSH_HOME')?.trim() || '~/.dsh').replace(/^~(?=\/|$)/, () => value('HOME') ?? '~')
+  return home.startsWith('~/') ? undefined : `/proc/${pid}/${home.startsWith('/') ? 'root' : 'cwd'}/${home}`
+}
+
+/** True also where that cannot be told: outside Linux, and for another user's process. */
+async function mayUse(pid: number, home: string): Promise<boolean> {
+  if (process.platform !== 'linux') return true
+  const ours = await stat(home)
   try {
-    const environment = (await readFile(`/proc/${pid}/environ`, 'utf8')).split('\0')
-    const value = (name: string): string | undefined =>
-      environment.find((entry) => entry.startsWith(`${name}=`))?.slice(name.length + 1)
-    const home = (value('DSH_HOME')?.trim() || '~/.dsh').replace(/^~(?=\/|$)/, () => value('HOME') ?? '~')
-    return await realpath(resolve(await readlink(`/proc/${pid}/cwd`), home))
-  } catch {
-    return undefined
+    const path = await homeOf(pid)
+    const theirs = path && (await stat(path))
+    if (theirs) return theirs.dev === ours.dev && theirs.ino === ours.ino
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return false
   }
+  // A process that is ending tells nothing either.
+  return isDshCommand(await commandOf(pid))
 }
 
 /** The ids of the DSH processes that may be using `home`. Without a home, of all of them. */
 export async function runningDsh(home: string | undefined): Promise<number[]> {
-  const wanted = home && (await realpath(home))
   const pids: number[] = []
   for (const { pid, command } of await processes()) {
-    if (isDshCommand(command) && (!wanted || ((await homeOf(pid)) ?? wanted) === wanted)) pids.push(pid)
+    if (isDshCommand(command) && (!home || (await mayUse(pid, home)))) pids.push(pid)
   }
   return pids
 }
