@@ -33,13 +33,20 @@ export const SQLITE_WASM: Plugin = {
   },
 }
 
-/** An `import` of one of Node's modules reads all its exports, and so loads what they would load on first use. */
+/**
+ * An `import` of one of Node's modules reads all its exports, and so loads what they would load on first use. Here each
+ * export is read by a pure call, which the bundler drops if nothing uses it.
+ */
 export const LAZY_BUILTINS: Plugin = {
   name: 'lazy-builtins',
   setup({ onResolve, onLoad }) {
     onResolve({ filter: /^node:/ }, ({ path }) => ({ path, namespace: 'builtin' }))
-    onLoad({ filter: /^/, namespace: 'builtin' }, ({ path }) => ({
-      contents: `module.exports = process.getBuiltinModule('${path}')`,
-    }))
+    onLoad({ filter: /^/, namespace: 'builtin' }, ({ path }) => {
+      const names = Object.keys(process.getBuiltinModule(path)!)
+      const exports = names.map((name) => `export const ${name} = /* @__PURE__ */ exported('${name}')`)
+      return {
+        contents: [`const exported = (name) => process.getBuiltinModule('${path}')[name]`, ...exports].join('\n'),
+      }
+    })
   },
 }

@@ -44,7 +44,7 @@ const HOOK: BuildOptions[] = [
     external: ['./main.js'],
     plugins: [LAZY_BUILTINS],
   },
-  { ...ONE_SCRIPT, entryPoints: { hook: 'src/hosts/hooks/answer.ts' }, minifyWhitespace: true },
+  { ...ONE_SCRIPT, entryPoints: { hook: 'src/hosts/hooks/answer.ts' }, minify: true },
 ]
 
 function sourcesEndingWith(suffix: string): string[] {
