@@ -2,7 +2,7 @@
 import { loadTokenizers } from '../../bench/tokens/tokenizers.js'
 import { estimateTokens } from '../../src/tokens/estimate.js'
 import type { ModelRequest } from './model.js'
-import { CODE, codeLine, ERROR, type Scene } from './scene.js'
+import { CODE, codeLine, ERROR, type Played, type Scene } from './scene.js'
 
 /** How far the ledger may be from the true difference. */
 const TOLERANCE = 0.1
@@ -71,6 +71,18 @@ export async function confirmLedger(saved: number, stock: ModelRequest, shortene
   )
   const fact = `the ledger (${saved} tokens) is within 10% of the true difference (${difference}; ${other} by o200k, ${own} estimated)`
   confirm(fact, difference > 0 && Math.abs(saved - difference) <= TOLERANCE * difference)
+}
+
+/** For a host that reports its requests: a saving counts in each request that carried it. */
+export async function confirmRequests({ winnow }: Scene, stock: Played, played: Played): Promise<void> {
+  const { provider, spared } = JSON.parse(await winnow('stats', '--json'))
+  confirm('each request is counted', provider.requests === played.requests.length, JSON.stringify(provider))
+  tokenizers ??= loadTokenizers()
+  const { deepseek } = await tokenizers
+  const sent = ({ requests }: Played): number => requests.reduce((sum, one) => sum + tokensOf(one, deepseek), 0)
+  const [counted, difference] = [spared.uncachedTokens + spared.cachedTokens, sent(stock) - sent(played)]
+  const fact = `the saving over all requests (${counted} tokens) is within 10% of the true one (${difference})`
+  confirm(fact, Math.abs(counted - difference) <= TOLERANCE * difference)
 }
 
 export async function confirmUninstall(scene: Scene, host: string, file: string, before: string): Promise<void> {

@@ -7,6 +7,7 @@ import {
   confirmGrouped,
   confirmLedger,
   confirmPointer,
+  confirmRequests,
   confirmUninstall,
   confirmWhole,
   SEARCH,
@@ -100,6 +101,7 @@ async function checkResults(scene: Scene, stock: Played, played: Played): Promis
   confirm('and their answers and refusals', now === expected, `${now}\n\n${expected}`)
   confirm('a denied command stays denied', !scene.inProject('denied'))
   await confirmLedger(await savedTokens(scene), stock, played)
+  await confirmRequests(scene, stock, played)
 }
 
 async function checkTools({ turn }: OpenCode): Promise<void> {
@@ -129,7 +131,11 @@ async function checkContext(scene: Scene, { post, turn }: OpenCode): Promise<voi
   const [part, all] = [readOf(scene, { limit: 120 }), readOf(scene)]
   const { session, prompt, requests } = await turn([part, task('general'), all])
   confirmWhole('in a subagent, after its parent has read', requests[3]!)
-  confirmPointer('in a fork', await turn([all], (await post(`/${session}/fork`)).id))
+  const counted = async (): Promise<number> => JSON.parse(await scene.winnow('stats', '--json')).provider.requests
+  const [countedBefore, fork] = [await counted(), await post(`/${session}/fork`)]
+  const forked = await turn([all], fork.id)
+  confirmPointer('in a fork', forked)
+  confirm('which counts only its own requests', (await counted()) - countedBefore === forked.requests.length)
   confirmPointer('in a later turn', await turn([all], session))
   await post(`/${session}/revert`, { messageID: prompt })
   confirmWhole('after a rewind', await turn([all], session))

@@ -95,9 +95,9 @@ export function openLedger(home: string, host: string, onError: (error: unknown)
       if (entry.kind === 'prefix') recordPrefix(entry)
       else append(tokenRecord(entry, folder))
     },
-    recordRequest({ conversation, uncached, cached, output }) {
+    recordRequest({ conversation, uncached, cached, output, late }) {
       const usage = { uncached: count(uncached), cached: count(cached), output: count(output) }
-      append({ kind: 'request', conversation: conversationKey(conversation), ...usage })
+      append({ kind: 'request', conversation: conversationKey(conversation), ...usage, ...(late && { late }) })
     },
     recordSkill({ conversation, name, door, failed = false }) {
       const use = { name: name.slice(0, MAX_NAME_LENGTH), door, failed }

@@ -42,6 +42,27 @@ describe('the sums', () => {
     expect((await summarize(home, { since: Date.now() - 60_000 })).calls).toBe(0)
   })
 
+  it.each([false, true])('count a saving in the requests that carried it (reported late: %s)', async (late) => {
+    const { home, ledger } = setUp()
+    // The third request follows a compaction, and the last makes no call.
+    const requests = [
+      [1000, 0, 900],
+      [500, 1000, 40],
+      [300, 0, 7],
+      [100, 300, 0],
+    ]
+    for (const [uncached, cached, saved] of requests) {
+      const steps = [
+        () => ledger.recordRequest({ conversation: 'a', uncached, cached, output: 1, late }),
+        () => ledger.record({ ...CALL, before: saved + 100 }),
+      ]
+      for (const step of late ? steps.reverse() : steps) step()
+    }
+    expect((await summarize(home)).spared).toEqual({ uncachedTokens: 907, cachedTokens: 0 })
+    ledger.recordRequest({ conversation: 'a', uncached: 10, cached: 400, output: 1, late })
+    expect((await summarize(home)).spared).toEqual({ uncachedTokens: 907, cachedTokens: 7 })
+  })
+
   it('count schemas once a conversation, across a restart, and their repeats apart', async () => {
     const { home } = setUp()
     for (const { ledger } of [setUp(home), setUp(home)]) {

@@ -27,6 +27,18 @@ export interface Part {
   state: { input: unknown; output?: string; time?: { compacted?: number } }
 }
 
+/** The part that ends a request, once its calls have ended too. `input` leaves out what the cache read or wrote. */
+export interface StepFinish {
+  type: 'step-finish'
+  sessionID: string
+  tokens?: { input: number; output: number; reasoning: number; cache?: { read: number; write: number } }
+}
+
+export interface Event {
+  type: string
+  properties: { sessionID?: string; part?: StepFinish | { type: 'tool' | 'text' } }
+}
+
 export interface Message {
   info: { role: string; sessionID: string; agent: string; tools?: Record<string, boolean> }
   parts: Part[]

@@ -6,7 +6,16 @@ import { createRuntime, type Runtime } from '../../conversation/runtime.js'
 import { projectRulesText } from '../../memory/project-rules.js'
 import { createWorkspaceRegistry, type WorkspaceRegistry } from '../../search/index.js'
 import { recallTool } from '../../tools/recall.js'
-import type { FinishedCall, Message, PluginInput, PluginTool, ToolDefinition, ToolOutput } from './api.js'
+import type {
+  Event,
+  FinishedCall,
+  Message,
+  PluginInput,
+  PluginTool,
+  StepFinish,
+  ToolDefinition,
+  ToolOutput,
+} from './api.js'
 import { reviseResult } from './results.js'
 import { searchTools } from './search.js'
 
@@ -19,6 +28,13 @@ async function canSearch(runtime: Runtime, workspaces: WorkspaceRegistry): Promi
     runtime.warn("search is left to OpenCode's own tools", error)
     return false
   }
+}
+
+function countRequest(runtime: Runtime, { sessionID, tokens }: StepFinish): void {
+  if (!tokens) return
+  const { input, output, reasoning, cache: { read = 0, write = 0 } = {} } = tokens
+  const usage = { uncached: input + write, cached: read, output: output + reasoning, late: true }
+  runtime.conversation(sessionID).count.request(usage, [])
 }
 
 export async function winnow(input: PluginInput): Promise<object> {
@@ -91,7 +107,10 @@ export async function winnow(input: PluginInput): Promise<object> {
       )
     },
 
-    async event({ event }: { event: { type: string; properties: { sessionID?: string } } }) {
+    async event({ event }: { event: Event }) {
+      const part = event.type === 'message.part.updated' ? event.properties.part : undefined
+      // A fork announces the parts that it copies, but is not running yet.
+      if (part?.type === 'step-finish' && contexts.has(part.sessionID)) countRequest(runtime, part)
       if (event.type === 'session.idle') contexts.delete(event.properties.sessionID!)
       if (event.type === 'session.compacted') rules.delete(event.properties.sessionID!)
     },

@@ -29,6 +29,8 @@ export interface Usage {
   uncached: number
   cached: number
   output: number
+  /** Set if the host told of the request only after its calls had ended, so that it did not carry their results. */
+  late?: boolean
 }
 
 export interface RequestRecord extends Stamp, Usage {

@@ -50,6 +50,8 @@ interface History {
   /** Up to the last request, and since. */
   sent: number
   added: number
+  /** The part of `added` that was there when the last request was recorded. */
+  waiting: number
   lastInput: number
 }
 
@@ -158,22 +160,24 @@ export class Totals {
   }
 
   private historyOf({ conversation }: LedgerRecord): History {
-    return entryOf(this.histories, conversation, () => ({ sent: 0, added: 0, lastInput: 0 }))
+    return entryOf(this.histories, conversation, () => ({ sent: 0, added: 0, waiting: 0, lastInput: 0 }))
   }
 
   /** A token that was kept out would have been cached as far as those around it were. A compaction would have dropped it. */
   private addSpared(record: RequestRecord, counts: boolean): void {
-    const { conversation, uncached, cached } = record
+    const { conversation, uncached, cached, late } = record
     const history = this.historyOf(record)
     if (uncached + cached === 0 || !conversation) return
-    if (uncached + cached < history.lastInput * COMPACTED_SHARE) Object.assign(history, { sent: 0, added: 0 })
+    const waiting = late ? history.added - history.waiting : 0
+    const isCompacted = uncached + cached < history.lastInput * COMPACTED_SHARE
+    const [old, fresh] = isCompacted ? [0, 0] : [history.sent, history.added - waiting]
     const inPrompt = this.prefixes.get(conversation)?.saved ?? 0
-    const hits = cached > 0 ? inPrompt + history.sent * Math.min(1, cached / (history.lastInput || 1)) : 0
+    const hits = cached > 0 ? inPrompt + old * Math.min(1, cached / (history.lastInput || 1)) : 0
     if (counts) {
       this.spared.cachedTokens += hits
-      this.spared.uncachedTokens += inPrompt + history.sent + history.added - hits
+      this.spared.uncachedTokens += inPrompt + old + fresh - hits
     }
-    Object.assign(history, { sent: history.sent + history.added, added: 0, lastInput: uncached + cached })
+    Object.assign(history, { sent: old + fresh, added: waiting, waiting, lastInput: uncached + cached })
   }
 
   private addRequest(record: RequestRecord, counts: boolean): void {
