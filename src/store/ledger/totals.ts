@@ -47,11 +47,12 @@ interface Prefix {
 
 /** What Winnow has kept out of a conversation's history. */
 interface History {
-  /** Up to the last request, and since. */
+  /** In the last request. */
   sent: number
-  added: number
-  /** The part of `added` that was there when the last request was recorded. */
+  /** Recorded before that request, if it was late, but not in it. */
   waiting: number
+  /** Recorded since. */
+  added: number
   lastInput: number
 }
 
@@ -168,16 +169,16 @@ export class Totals {
     const { conversation, uncached, cached, late } = record
     const history = this.historyOf(record)
     if (uncached + cached === 0 || !conversation) return
-    const waiting = late ? history.added - history.waiting : 0
+    const [carried, waiting] = late ? [history.waiting, history.added] : [history.waiting + history.added, 0]
     const isCompacted = uncached + cached < history.lastInput * COMPACTED_SHARE
-    const [old, fresh] = isCompacted ? [0, 0] : [history.sent, history.added - waiting]
+    const [old, fresh] = isCompacted ? [0, 0] : [history.sent, carried]
     const inPrompt = this.prefixes.get(conversation)?.saved ?? 0
     const hits = cached > 0 ? inPrompt + old * Math.min(1, cached / (history.lastInput || 1)) : 0
     if (counts) {
       this.spared.cachedTokens += hits
       this.spared.uncachedTokens += inPrompt + old + fresh - hits
     }
-    Object.assign(history, { sent: old + fresh, added: waiting, waiting, lastInput: uncached + cached })
+    Object.assign(history, { sent: old + fresh, waiting, added: 0, lastInput: uncached + cached })
   }
 
   private addRequest(record: RequestRecord, counts: boolean): void {
