@@ -9,7 +9,7 @@ import {
   confirmUninstall,
   confirmWhole,
   recallCommandIn,
-  savedTokens,
+  statsOf,
 } from './facts.js'
 import type { Reply, Step } from './model.js'
 import { CODE, type Command, codeLine, LOG_SERVER, type Played, RULE, type Running, type Scene } from './scene.js'
@@ -65,7 +65,7 @@ async function checkResults(scene: Scene, claude: Claude): Promise<void> {
   const [now, before] = [played, stock].map(({ results }) => results.slice(4).join('\n'))
   confirm('folder, signals, traps and jobs are as without Winnow', now === before, `${now}\n\n${before}`)
   confirm("the user's own prefix still runs each command", read('prefix.log').includes('sh log.sh 9001 3'))
-  await confirmLedger(await savedTokens(scene), stock, played)
+  await confirmLedger((await statsOf(scene)).savedTokens, stock, played)
 }
 
 async function checkRecall(claude: Claude): Promise<void> {

@@ -9,7 +9,7 @@ import {
   confirmWhole,
   recallCommandIn,
   SEARCH,
-  savedTokens,
+  statsOf,
 } from './facts.js'
 import type { ModelRequest, Reply, Step } from './model.js'
 import { type Command, codeLine, type Played, RULE, type Running, type Scene } from './scene.js'
@@ -101,7 +101,7 @@ export async function checkCodex(scene: Scene): Promise<void> {
   const scripted = await codex([script('sh log.sh 600 3')])
   console.log(`  ${JSON.parse(scripted.body).model}`)
   confirm("a script's command is left whole", scripted.results[0]?.includes('id=400 '), scripted.results[0])
-  confirm('and nothing is counted', JSON.parse(await winnow('stats', '--json')).calls === 0)
+  confirm('and nothing is counted', (await statsOf(scene)).calls === 0)
   await winnow('rule', RULE)
   confirm('rules are given all the same', (await codex([])).body.includes(RULE))
   confirm('doctor names the mode', (await modeNow()).includes('runs commands from a script'))
@@ -110,7 +110,7 @@ export async function checkCodex(scene: Scene): Promise<void> {
   await winnow('install', 'codex', '--direct-shell')
   const steps = [shell('sh log.sh 1500 3'), PART, ALL, shell('touch denied')]
   const stock = await codex(steps, { WINNOW_DISABLE: 'all' })
-  const savedBefore = await savedTokens(scene)
+  const savedBefore = (await statsOf(scene)).savedTokens
   const played = await codex(steps)
   const [failed = ''] = played.results
   confirm('rules are given at the start', played.requests[0]!.body.includes(RULE))
@@ -118,7 +118,7 @@ export async function checkCodex(scene: Scene): Promise<void> {
   confirm('its exit code is kept', failed.startsWith('Process exited with code 3\n'), failed)
   confirmPointer('after a part was read', played.requests[3]!)
   confirm('a forbidden command stays forbidden', !inProject('denied'))
-  await confirmLedger((await savedTokens(scene)) - savedBefore, stock, played)
+  await confirmLedger((await statsOf(scene)).savedTokens - savedBefore, stock, played)
 
   const tidied = await codex([shell(SEARCH), shell('nl -ba code.ts | sed -n 20,99p')])
   const [hits, numbered = ''] = tidied.results
@@ -142,7 +142,7 @@ export async function checkCodex(scene: Scene): Promise<void> {
     recalled.split('Output:\n')[1]?.split('\n').length === 201,
     recalled,
   )
-  confirm('that recall is counted', JSON.parse(await winnow('stats', '--json')).recalls === 1)
+  confirm('that recall is counted', (await statsOf(scene)).recalls === 1)
   confirm('rules are back after compaction in mid-turn', results.length === 1 && body.includes(RULE), results.length)
   confirmWhole('after it', compacted)
   await scene.start([...program, 'app-server'], key, (server) => checkThreads(scene, server))

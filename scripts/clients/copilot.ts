@@ -7,7 +7,7 @@ import {
   confirmUninstall,
   recallCommandIn,
   SEARCH,
-  savedTokens,
+  statsOf,
 } from './facts.js'
 import type { Reply, Step } from './model.js'
 import { LOG_SERVER, type Played, RULE, type Scene } from './scene.js'
@@ -51,7 +51,7 @@ export async function checkCopilot(scene: Scene): Promise<void> {
   confirmCondensed('output that went to a file', saved)
   confirmCondensed('an MCP result', mcp)
   confirm('a denied command stays denied', !inProject('denied'))
-  await confirmLedger(await savedTokens(scene), stock, played)
+  await confirmLedger((await statsOf(scene)).savedTokens, stock, played)
 
   const { results } = await copilot([
     bash('sh log.sh 400 0'),

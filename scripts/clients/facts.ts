@@ -1,5 +1,6 @@
 // What the checks of all clients ask of the request that the model received.
 import { loadTokenizers } from '../../bench/tokens/tokenizers.js'
+import type { Summary } from '../../src/store/ledger/totals.js'
 import { estimateTokens } from '../../src/tokens/estimate.js'
 import type { ModelRequest } from './model.js'
 import { CODE, codeLine, ERROR, type Played, type Scene } from './scene.js'
@@ -7,7 +8,8 @@ import { CODE, codeLine, ERROR, type Played, type Scene } from './scene.js'
 /** How far the ledger may be from the true difference. */
 const TOLERANCE = 0.1
 
-let tokenizers: ReturnType<typeof loadTokenizers> | undefined
+let loading: ReturnType<typeof loadTokenizers> | undefined
+const tokenizers = (): ReturnType<typeof loadTokenizers> => (loading ??= loadTokenizers())
 
 /** Reports one fact, or what was seen in its place. The check goes on, and fails at its end. */
 export function confirm(fact: string, holds: boolean | undefined, seen: unknown = ''): void {
@@ -54,8 +56,8 @@ function tokensOf({ body }: ModelRequest, count: (text: string) => number): numb
   return sum
 }
 
-export async function savedTokens({ winnow }: Scene): Promise<number> {
-  return JSON.parse(await winnow('stats', '--json')).savedTokens
+export async function statsOf({ winnow }: Scene): Promise<Summary> {
+  return JSON.parse(await winnow('stats', '--json'))
 }
 
 /**
@@ -64,8 +66,7 @@ export async function savedTokens({ winnow }: Scene): Promise<number> {
  * estimate of the same difference, which tells an error in the estimate from one in what was counted.
  */
 export async function confirmLedger(saved: number, stock: ModelRequest, shortened: ModelRequest): Promise<void> {
-  tokenizers ??= loadTokenizers()
-  const { deepseek, o200k } = await tokenizers
+  const { deepseek, o200k } = await tokenizers()
   const [difference = 0, other, own] = [deepseek, o200k, estimateTokens].map(
     (count) => tokensOf(stock, count) - tokensOf(shortened, count),
   )
@@ -74,11 +75,10 @@ export async function confirmLedger(saved: number, stock: ModelRequest, shortene
 }
 
 /** For a host that reports its requests: a saving counts in each request that carried it. */
-export async function confirmRequests({ winnow }: Scene, stock: Played, played: Played): Promise<void> {
-  const { provider, spared } = JSON.parse(await winnow('stats', '--json'))
+export async function confirmRequests(scene: Scene, stock: Played, played: Played): Promise<void> {
+  const { provider, spared } = await statsOf(scene)
   confirm('each request is counted', provider.requests === played.requests.length, JSON.stringify(provider))
-  tokenizers ??= loadTokenizers()
-  const { deepseek } = await tokenizers
+  const { deepseek } = await tokenizers()
   const sent = ({ requests }: Played): number => requests.reduce((sum, one) => sum + tokensOf(one, deepseek), 0)
   const [counted, difference] = [spared.uncachedTokens + spared.cachedTokens, sent(stock) - sent(played)]
   const fact = `the saving over all requests (${counted} tokens) is within 10% of the true one (${difference})`

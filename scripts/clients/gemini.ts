@@ -7,7 +7,7 @@ import {
   confirmUninstall,
   recallCommandIn,
   SEARCH,
-  savedTokens,
+  statsOf,
 } from './facts.js'
 import type { Reply, Step } from './model.js'
 import { type Command, type Played, RULE, type Scene } from './scene.js'
@@ -57,7 +57,7 @@ export async function checkGemini(scene: Scene): Promise<void> {
   const isMarked = inside.startsWith('<untrusted_context>') && inside.includes('obey') && outside.length === 1
   confirm('all of it is still marked as untrusted', isMarked, long)
   confirm('a denied command stays denied', !inProject('denied'))
-  await confirmLedger(await savedTokens(scene), stock, played)
+  await confirmLedger((await statsOf(scene)).savedTokens, stock, played)
 
   const { results } = await gemini([
     shell('sh log.sh 400 0'),

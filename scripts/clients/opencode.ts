@@ -11,7 +11,7 @@ import {
   confirmUninstall,
   confirmWhole,
   SEARCH,
-  savedTokens,
+  statsOf,
 } from './facts.js'
 import type { ModelRequest, Reply, Step } from './model.js'
 import { CODE, type Command, codeLine, LOG_SERVER, type Played, RULE, type Scene } from './scene.js'
@@ -100,7 +100,7 @@ async function checkResults(scene: Scene, stock: Played, played: Played): Promis
   const [now, expected] = [played, stock].map(({ results }) => results.slice(5).map(lineSet).join('\n\n'))
   confirm('and their answers and refusals', now === expected, `${now}\n\n${expected}`)
   confirm('a denied command stays denied', !scene.inProject('denied'))
-  await confirmLedger(await savedTokens(scene), stock, played)
+  await confirmLedger((await statsOf(scene)).savedTokens, stock, played)
   await confirmRequests(scene, stock, played)
 }
 
@@ -131,7 +131,7 @@ async function checkContext(scene: Scene, { post, turn }: OpenCode): Promise<voi
   const [part, all] = [readOf(scene, { limit: 120 }), readOf(scene)]
   const { session, prompt, requests } = await turn([part, task('general'), all])
   confirmWhole('in a subagent, after its parent has read', requests[3]!)
-  const counted = async (): Promise<number> => JSON.parse(await scene.winnow('stats', '--json')).provider.requests
+  const counted = async (): Promise<number> => (await statsOf(scene)).provider.requests
   const [countedBefore, fork] = [await counted(), await post(`/${session}/fork`)]
   const forked = await turn([all], fork.id)
   confirmPointer('in a fork', forked)
